@@ -1,0 +1,1 @@
+"""Believable gaze for a robot head among several people."""

@@ -1,0 +1,1 @@
+"""Value types, geometry, transforms over time and parameter declarations."""

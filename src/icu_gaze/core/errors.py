@@ -1,0 +1,15 @@
+"""The one kind of error that is the user's to fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A bad file, value or device. Its message is one line that names the cause."""
+
+
+def unknown(what: str, name: object, valid: Iterable[str]) -> InputError:
+    """An error for a name that does not exist, which offers the nearest one that does."""
+    nearest = get_close_matches(str(name), list(valid), n=1, cutoff=0.0)
+    cure = f"; the nearest valid name is '{nearest[0]}'" if nearest else ""
+    return InputError(f"unknown {what} '{name}'{cure}")

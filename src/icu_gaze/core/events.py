@@ -1,0 +1,60 @@
+"""What the evaluator tells attention. The messages of the same names describe each field."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from icu_gaze.core.geometry import Pose, Vec3
+from icu_gaze.core.people import Person
+from icu_gaze.core.task import Hint, ObjectOfInterest
+
+Kind = Literal["endogenous", "exogenous", "spontaneous", "commanded"]
+Expression = Literal["neutral", "positive", "negative", "surprise"]
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    name: str
+    value: float
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    kind: Kind
+    cause: str
+    target: str
+    position: Vec3
+    force: float
+    gaze_time: float
+    stamp: float
+    user: str = ""
+    terms: tuple[Term, ...] = ()
+    expression: Expression = "neutral"
+    intensity: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Affect:
+    emotion: str = ""
+    intensity: float = 0.0
+    mood: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class SideInput:
+    name: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Events:
+    stamp: float
+    frame: str
+    head: Pose
+    body: Pose
+    events: tuple[Event, ...] = ()
+    people: tuple[Person, ...] = ()
+    objects: tuple[ObjectOfInterest, ...] = ()
+    hint: Hint | None = None
+    affect: Affect = Affect()
+    consumed: tuple[SideInput, ...] = ()

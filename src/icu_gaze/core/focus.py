@@ -1,0 +1,46 @@
+"""What attention tells expression. The messages of the same names describe each field."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from icu_gaze.core.events import Affect, Event, Expression, Kind, SideInput
+from icu_gaze.core.geometry import Vec3
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    event: Event
+    strength: float
+    habituation: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    stamp: float
+    frame: str
+    position: Vec3
+    target: str = ""
+    is_person: bool = False
+    velocity: Vec3 = Vec3()
+    measured: float = 0.0
+    since: float = 0.0
+    kind: Kind = "endogenous"
+    cause: str = ""
+    force: float = 0.0
+    reason: str = ""
+    claims: tuple[Claim, ...] = ()
+    expression: Expression = "neutral"
+    intensity: float = 0.0
+    affect: Affect = Affect()
+    gesture: Literal["nod", "shake", ""] = ""
+    aversion_yaw: float = 0.0
+    aversion_pitch: float = 0.0
+    head_alignment: float | None = None
+    max_speed: float | None = None
+    in_company: bool = False
+    in_conversation: bool = False
+    consumed: tuple[SideInput, ...] = ()
+
+    @property
+    def averted(self) -> bool:
+        return bool(self.aversion_yaw or self.aversion_pitch)

@@ -1,0 +1,64 @@
+"""People as perception reports them. The messages of the same names describe each field."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from icu_gaze.core.geometry import Quat, Vec3
+
+KEYPOINTS = (
+    "nose",
+    "left_shoulder",
+    "right_shoulder",
+    "left_elbow",
+    "right_elbow",
+    "left_wrist",
+    "right_wrist",
+    "left_hip",
+    "right_hip",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Keypoint:
+    name: str
+    position: Vec3
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    side: Literal["left", "right"]
+    position: Vec3
+    velocity: Vec3 = Vec3()
+
+
+@dataclass(frozen=True, slots=True)
+class Ray:
+    origin: Vec3
+    direction: Vec3
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: str
+    position: Vec3
+    velocity: Vec3 = Vec3()
+    orientation: Quat | None = None
+    visible: bool = True
+    last_seen: float = 0.0
+    skeleton: tuple[Keypoint, ...] = ()
+    skeleton_stamp: float = 0.0
+    hands: tuple[Hand, ...] = ()
+    looking: bool = False
+    speaking: bool = False
+    waving: bool = False
+    hand_raised: bool = False
+    grabbing: bool = False
+    pointing: Ray | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class People:
+    stamp: float
+    frame: str
+    people: tuple[Person, ...] = ()

@@ -1,0 +1,25 @@
+"""The rule for the stamps of a stream of inputs."""
+
+import math
+
+MAX_SKEW = 1.0  # seconds
+
+
+class StampGate:
+    """Lets through only stamps that increase, and repairs those from a clock that is off."""
+
+    def __init__(self) -> None:
+        self.dropped = 0
+        self.restamped = 0
+        self._latest = -math.inf
+
+    def admit(self, stamp: float, now: float) -> float | None:
+        """The stamp to use, or None to drop the input."""
+        if abs(stamp - now) > MAX_SKEW:
+            self.restamped += 1
+            stamp = now
+        if stamp <= self._latest:
+            self.dropped += 1
+            return None
+        self._latest = stamp
+        return stamp

@@ -1,0 +1,54 @@
+"""What other software says about the world and the robot's goals in it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import Vec3
+
+Verdict = Literal["correct", "incorrect", "punishable", ""]
+
+
+@dataclass(frozen=True, slots=True)
+class ObjectOfInterest:
+    id: str
+    position: Vec3
+    velocity: Vec3 = Vec3()
+    weight: float = 1.0
+    dwell: float = 0.0
+    dwell_spread: float = 0.0
+
+    def __post_init__(self) -> None:
+        if min(self.weight, self.dwell, self.dwell_spread) < 0:
+            raise InputError(f"object '{self.id}' has a negative weight or dwell")
+
+
+@dataclass(frozen=True, slots=True)
+class Objects:
+    stamp: float
+    frame: str
+    objects: tuple[ObjectOfInterest, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    user: str = ""
+    object: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class TaskProgress:
+    user: str = ""
+    object: str = ""
+    progress: float = 0.0
+    done: bool = False
+    verdict: Verdict = ""
+    cause: str = ""
+    gaze_time: float = 0.0
+    hint: Hint | None = None
+
+    def __post_init__(self) -> None:
+        if not -1 <= self.progress <= 1:
+            raise InputError(f"progress must be from -1 to 1, not {self.progress}")
+        if not 0 <= self.gaze_time <= 60:
+            raise InputError(f"gaze_time must be from 0 to 60 s, not {self.gaze_time}")

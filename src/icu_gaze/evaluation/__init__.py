@@ -1,0 +1,1 @@
+"""People, objects and the task to events with forces."""

@@ -1,0 +1,1 @@
+"""A simulated world: scenarios, a camera and servos."""

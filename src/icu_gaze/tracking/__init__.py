@@ -1,0 +1,1 @@
+"""Detections to people with ids, in the fixed frame."""

@@ -1,0 +1,1 @@
+"""Value types to message fields and back."""
