@@ -21,6 +21,15 @@ class Detection:
     """Given by a source that knows."""
     label: str = ""
     """Given by a source that knows who is who. It becomes the person's id."""
+    mouth: float | None = None
+    """The gap between the lips, over the width of the eyes. Its changes reveal speech."""
+    size: float | None = None
+    """Of the face, over that of an average one. Only a depth sensor can tell."""
+    bearing_error: float = 0.0
+    range_error: float = 0.0
+    """Standard deviations, in radians and as a share, on top of those the tracker assumes."""
+    doubtful: bool = False
+    """It may be no person at all, so it must be seen again before it is reported."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +47,12 @@ class Sighting:
     """The full angles of view. They tell someone who left from someone out of view."""
     robot_eyes: Vec3 | None = None
     """Where people look to look at the robot, in the fixed frame. The camera, if not given."""
+    voice: bool | None = None
+    """Whether a voice other than the robot's is heard. None without a microphone."""
+
+    def eccentricity(self, point: Vec3) -> float:
+        """How far out a point of the fixed frame is: 0 mid-image, 1 at the edge, more beyond."""
+        x, y, z = self.camera.local(point)
+        sideways = abs(math.atan2(x, z))
+        upward = math.atan2(abs(y), z if self.hfov < math.pi else math.hypot(x, z))
+        return 2 * max(sideways / self.hfov, upward / self.vfov)

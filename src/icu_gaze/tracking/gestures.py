@@ -1,0 +1,134 @@
+"""Gestures, read from how an arm has been held. None rests on a single image."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from icu_gaze.core.geometry import Z_AXIS, Vec3
+from icu_gaze.core.params import integer, number
+from icu_gaze.core.people import Ray
+from icu_gaze.tracking.arms import HISTORY, Arm, Posture
+
+FOREHEAD = Vec3(0.0, 0.0, 0.05)  # from between the eyes
+
+
+@dataclass(frozen=True)
+class GestureParams:
+    dwell: float = number(0.3, 0.05, HISTORY, "s", "How long a pose must be held to count.")
+    steadiness: float = number(0.1, 0.01, 1, "m", "How far a held hand may stray meanwhile.")
+    raise_height: float = number(
+        0, -0.3, 0.8, "m", "How far above the shoulder a raised hand's wrist is."
+    )
+    wave_height: float = number(
+        -0.15, -0.5, 0.8, "m", "How far above the shoulder a waving hand's wrist is."
+    )
+    wave_width: float = number(0.08, 0.02, 0.5, "m", "The least sideways swing of a wave.")
+    wave_swings: int = integer(4, 2, 10, "How many swings, each way counted, make a wave.")
+    wave_window: float = number(1.8, 0.5, HISTORY, "s", "The time in which they must be made.")
+    wave_pause: float = number(0.5, 0.1, 2, "s", "A hand that rests this long has stopped waving.")
+    grab_distance: float = number(
+        0.18, 0.05, 0.5, "m", "How near the forehead the left wrist is in a grab."
+    )
+    point_extension: float = number(
+        0.92, 0.5, 1, "", "How much of its length a pointing arm reaches."
+    )
+    point_slope: float = number(
+        0.9, 0.1, 1.5, "rad", "How steeply a pointing arm may slope. Steeper is raised, or hangs."
+    )
+
+
+def is_waving(arm: Arm, params: GestureParams) -> bool:
+    """An upright forearm swings from side to side, beside the head and not before the chest."""
+    postures: list[Posture] = []
+    if not _is_up(arm.recent(0)[0], params.wave_height):
+        return False
+    for posture in arm.recent(params.wave_window):
+        postures = [*postures, posture] if _is_up(posture, params.wave_height) else []
+    outward = sum((posture.outward for posture in postures), Vec3()).unit()
+    sideways = [(posture.wrist - posture.shoulder).dot(outward) for posture in postures]
+    heights = [posture.wrist.z - posture.shoulder.z for posture in postures]
+    swings = _swings(sideways, params.wave_width)
+    return (
+        len(swings) >= params.wave_swings
+        and postures[-1].stamp - postures[swings[-1]].stamp < params.wave_pause
+        and _travel(sideways) > _travel(heights)
+        and sum(sideways) / len(sideways) > -params.wave_width
+    )
+
+
+def is_raised(arm: Arm, params: GestureParams) -> bool:
+    if not _is_up(arm.recent(0)[0], params.raise_height):
+        return False
+    held = _held(arm, params)
+    return bool(held) and all(
+        _is_up(posture, params.raise_height) and not _at_forehead(posture, params)
+        for posture in held
+    )
+
+
+def is_grabbing(arm: Arm, params: GestureParams) -> bool:
+    """iCu's grab: the left hand at the forehead."""
+    if arm.side != "left" or not _at_forehead(arm.recent(0)[0], params):
+        return False
+    held = _held(arm, params)
+    return bool(held) and all(_at_forehead(posture, params) for posture in held)
+
+
+def pointing(arm: Arm, params: GestureParams) -> Ray | None:
+    """The line of a straight arm, from the wrist on."""
+    if not _is_stretched(arm.recent(0)[0], params):
+        return None
+    held = _held(arm, params)
+    if not held or not all(_is_stretched(posture, params) for posture in held):
+        return None
+    direction = sum((posture.wrist - posture.shoulder for posture in held), Vec3())
+    return Ray(held[-1].wrist, direction.unit())
+
+
+def _held(arm: Arm, params: GestureParams) -> list[Posture]:
+    """The postures of the last dwell if the hand kept its place on the body, else none."""
+    postures = arm.recent(params.dwell)
+    last = postures[-1]
+    if last.stamp - postures[0].stamp < params.dwell - 1e-6:
+        return []
+    shifts = (p.wrist - p.shoulder - (last.wrist - last.shoulder) for p in postures)
+    steady = all(shift.cross(last.sight).norm() < params.steadiness for shift in shifts)
+    return postures if steady else []
+
+
+def _is_up(posture: Posture, height: float) -> bool:
+    forearm = posture.wrist - posture.elbow
+    return posture.wrist.z - posture.shoulder.z > height and forearm.z > 0.5 * forearm.norm()
+
+
+def _at_forehead(posture: Posture, params: GestureParams) -> bool:
+    gap = posture.wrist - posture.eyes - FOREHEAD
+    # Depth within a skeleton is a guess, so it counts for half.
+    return (gap - posture.sight * (gap.dot(posture.sight) / 2)).norm() < params.grab_distance
+
+
+def _is_stretched(posture: Posture, params: GestureParams) -> bool:
+    reach = posture.wrist - posture.shoulder
+    if abs(reach.angle_to(Z_AXIS) - math.pi / 2) > params.point_slope:
+        return False
+    length = posture.shoulder.distance(posture.elbow) + posture.elbow.distance(posture.wrist)
+    return reach.norm() > params.point_extension * length
+
+
+def _swings(positions: list[float], width: float) -> list[int]:
+    """Where each stroke, in alternating directions, had covered `width`."""
+    swings, direction = [], 0
+    low = high = positions[0]
+    for index, position in enumerate(positions):
+        low, high = min(low, position), max(high, position)
+        heading = 1 if position - low >= width else -1 if high - position >= width else 0
+        if heading:
+            low = high = position
+            if heading != direction:
+                swings.append(index)
+                direction = heading
+    return swings
+
+
+def _travel(positions: list[float]) -> float:
+    return sum(abs(b - a) for a, b in pairwise(positions))

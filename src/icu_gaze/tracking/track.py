@@ -1,0 +1,129 @@
+"""Everything that is known of one person."""
+
+import math
+from dataclasses import replace
+
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.people import Keypoint, Person
+from icu_gaze.tracking import gestures
+from icu_gaze.tracking.arms import Arm
+from icu_gaze.tracking.detection import Detection, Sighting
+from icu_gaze.tracking.face import Looking, Speaking
+from icu_gaze.tracking.motion import WALKING_SPEED, Belief, Fix
+from icu_gaze.tracking.params import TrackingParams
+
+SURELY_IN_VIEW = 0.9  # eccentricity; further out, the image's edge may cut a face in two
+SIZE_EASING = 0.1  # for each detection
+
+
+class Track:
+    def __init__(self, fix: Fix, stamp: float) -> None:
+        self.id = ""
+        """Empty until the track is confirmed."""
+        self.labelled = False
+        self.hits = 0
+        self.last_seen = stamp
+        self.missing_for = 0.0
+        """How long the camera has looked at their place in vain."""
+        self.size: float | None = None
+        self.belief = Belief.starting_at(fix)
+        self.position, self.velocity = fix.position, Vec3()
+        self.skeleton: tuple[Keypoint, ...] = ()
+        self.skeleton_stamp = -math.inf
+        self.looking = Looking()
+        self._speaking = Speaking()
+        self._arms = Arm("left"), Arm("right")
+        self._eccentricity = 0.0
+
+    def expected(self, stamp: float, params: TrackingParams) -> Vec3:
+        return self.position + self.velocity * min(stamp - self.last_seen, params.motion.coast_time)
+
+    def could_be(self, fix: Fix, sighting: Sighting, params: TrackingParams) -> bool:
+        """Whether the person could have got there, by walking on or by stopping."""
+        unseen = sighting.stamp - self.last_seen
+        reach = params.match_distance + min(params.stray_distance, 2 * WALKING_SPEED * unseen)
+        sight = (fix.position - sighting.camera.position).unit()
+        doubt = 4 * math.sqrt((fix.covariance + self.belief.covariances[0, :3, :3]).trace())
+        return any(
+            gap.cross(sight).norm() < reach and abs(gap.dot(sight)) < reach + doubt
+            for gap in (
+                fix.position - self.expected(sighting.stamp, params),
+                fix.position - self.position,
+            )
+        )
+
+    def see(
+        self, belief: Belief, detection: Detection, sighting: Sighting, params: TrackingParams
+    ) -> None:
+        stamp, camera = sighting.stamp, sighting.camera
+        self.belief, self.position, self.velocity = belief, belief.position, belief.velocity
+        self.last_seen, self.missing_for = stamp, 0.0
+        self.hits += 1
+        self._eccentricity = sighting.eccentricity(self.position)
+        if detection.size is not None:
+            known = self.size or detection.size
+            self.size = known + SIZE_EASING * (detection.size - known)
+        if detection.orientation is not None:
+            self.looking.see(stamp, camera.orientation @ detection.orientation, params.looking)
+        if detection.speaking:
+            self._speaking.hear(stamp)
+        elif detection.speaking is None and detection.mouth is not None:
+            self._speaking.see(stamp, detection.mouth, sighting.voice, params.speaking)
+        if detection.skeleton:
+            self._see_skeleton(detection, sighting, params)
+
+    def is_in_view(self, sighting: Sighting) -> bool:
+        """Someone who walks off was last seen at the edge, and that place is still in view."""
+        edge = max(SURELY_IN_VIEW, self._eccentricity + 0.02)
+        return sighting.eccentricity(self.position) <= edge
+
+    def report(self, sighting: Sighting, params: TrackingParams) -> Person:
+        stamp = sighting.stamp
+        recent = stamp - self.last_seen <= params.visible_time
+        if not (recent and self.is_in_view(sighting)):
+            return Person(self.id, self.position, visible=False, last_seen=self.last_seen)
+        position = self.expected(stamp, params)
+        robot = sighting.robot_eyes or sighting.camera.position
+        self.looking.judge(stamp, robot - position, params.looking)
+        person = Person(
+            self.id,
+            position,
+            self.velocity,
+            self.looking.orientation,
+            last_seen=self.last_seen,
+            looking=self.looking.active,
+            speaking=self._speaking.active(stamp, params.speaking),
+        )
+        if stamp - self.skeleton_stamp > params.hands.hold:
+            return person
+        arms = [arm for arm in self._arms if arm.is_known(stamp, params.hands)]
+        rules = params.gestures
+        waving = any(gestures.is_waving(arm, rules) for arm in arms)
+        return replace(
+            person,
+            skeleton=self.skeleton,
+            skeleton_stamp=self.skeleton_stamp,
+            hands=tuple(arm.hand(params.hands) for arm in arms),
+            waving=waving,
+            hand_raised=not waving and any(gestures.is_raised(arm, rules) for arm in arms),
+            grabbing=any(gestures.is_grabbing(arm, rules) for arm in arms),
+            pointing=next(filter(None, (gestures.pointing(arm, rules) for arm in arms)), None),
+        )
+
+    def _see_skeleton(
+        self, detection: Detection, sighting: Sighting, params: TrackingParams
+    ) -> None:
+        camera = sighting.camera
+        measured = camera.apply(detection.position)
+        sight = (measured - camera.position).unit()
+        # The whole skeleton shares the error in the head's distance, which the filter has removed.
+        shift = sight * (self.position - measured).dot(sight)
+        self.skeleton = tuple(
+            Keypoint(point.name, camera.apply(point.position) + shift, point.confidence)
+            for point in detection.skeleton
+            if point.position.is_finite()
+        )
+        self.skeleton_stamp = sighting.stamp
+        points = {point.name: point for point in self.skeleton}
+        for arm in self._arms:
+            arm.see(sighting.stamp, points, measured + shift, sight, params.hands)

@@ -1,0 +1,91 @@
+"""Gestures, on scripted skeletons with a pose model's noise and dropped frames."""
+
+import math
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from icu_gaze.core.geometry import OPTICAL, Pose, Vec3
+from icu_gaze.sim import body
+from icu_gaze.tracking.detection import Detection, Sighting
+from icu_gaze.tracking.tracker import Tracker
+
+CAMERA = Pose(Vec3(0, 0, 1.4)) @ OPTICAL
+EYES, FACING = Vec3(2, 0.3, 1.6), Vec3(-1, 0, 0)
+CUP = Vec3(1.2, 1.5, 1.0)
+
+
+def perform(script, seed=0, rate=10, duration=4, dropped=0.15, confidence=1.0):
+    """Each keypoint scatters by 1 cm across the image and 3 cm in depth."""
+    tracker, random, history = Tracker(), Random(seed), []
+    for t in (step / rate for step in range(duration * rate)):
+        points = tuple(
+            replace(
+                point,
+                position=CAMERA.local(point.position)
+                + Vec3(*(random.gauss(0, spread) for spread in (0.01, 0.01, 0.03))),
+                confidence=confidence,
+            )
+            for point in body.skeleton(EYES, FACING, t, **script(t))
+        )
+        detection = Detection(CAMERA.local(EYES), skeleton=points * (random.random() > dropped))
+        history += tracker.step(Sighting(t, "odom", CAMERA, (detection,))).people
+    return history
+
+
+def share(history, gesture):
+    return sum(bool(getattr(person, gesture)) for person in history) / len(history)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("rate", [10, 30])
+@pytest.mark.parametrize("gesture", ["waving", "hand_raised", "grabbing", "pointing"])
+def test_each_gesture_reads_as_itself_alone(gesture, rate, seed):
+    pose = {"pointing_at": CUP} if gesture == "pointing" else {gesture: True}
+    history = perform(lambda t: pose, seed, rate)
+    assert share(history[2 * rate :], gesture) > 0.8
+    for other in {"waving", "hand_raised", "grabbing", "pointing"} - {gesture}:
+        assert share(history, other) < 0.1
+
+
+@pytest.mark.parametrize("hertz", [1.2, 2, 3])
+def test_slow_and_quick_waves_are_noticed_and_end(hertz):
+    def script(t):
+        swing = 0.1 * math.sin(math.tau * hertz * min(t, 3))
+        return {"right_hand": EYES + Vec3(-0.1, 0.33 + swing, -0.1)}
+
+    history = perform(script, duration=5)
+    assert share(history[:20], "waving") > 0
+    assert share(history[38:], "waving") == 0
+
+
+@pytest.mark.parametrize(
+    ("centre", "axis"),
+    [
+        pytest.param(Vec3(-0.3, 0.2, -0.6), Vec3(0, 1, 0), id="wiping a table"),
+        pytest.param(Vec3(-0.1, 0.33, -0.1), Vec3(0, 0, 1), id="knocking"),
+        pytest.param(Vec3(-0.15, 0, -0.15), Vec3(0, 1, 0), id="brushing teeth"),
+    ],
+)
+def test_other_shaking_is_no_wave(centre, axis):
+    history = perform(lambda t: {"right_hand": EYES + centre + axis * (0.1 * math.sin(12 * t))})
+    assert share(history, "waving") == 0
+
+
+def test_the_pointing_ray_passes_its_target():
+    ray = perform(lambda t: {"pointing_at": CUP})[-1].pointing
+    assert ray.direction.angle_to(CUP - ray.origin) < math.radians(8)
+
+
+def test_unsure_wrists_make_no_hands_and_no_gestures():
+    history = perform(lambda t: {"waving": True}, confidence=0.3)
+    assert share(history, "hands") == share(history, "waving") == 0
+
+
+@pytest.mark.parametrize("rate", [10, 30])
+def test_only_a_moving_hand_has_speed(rate):
+    history = perform(lambda t: {"left_hand": EYES + Vec3(-0.3, 0.6 * t - 1, -0.5)}, rate=rate)
+    left, right = zip(*(person.hands for person in history[rate:]), strict=True)
+    assert sum(hand.velocity.y for hand in left) / len(left) == pytest.approx(0.6, abs=0.08)
+    assert sum(hand.velocity.norm() > 0.4 for hand in right) < 0.05 * len(right)
