@@ -47,7 +47,8 @@ class Vec3(NamedTuple):
     def __mul__(self, factor: float) -> Vec3:  # type: ignore[override]
         return Vec3(self.x * factor, self.y * factor, self.z * factor)
 
-    __rmul__ = __mul__  # type: ignore[assignment]
+    def __rmul__(self, factor: float) -> Vec3:  # type: ignore[override]
+        return self * factor
 
     def __neg__(self) -> Vec3:
         return Vec3(-self.x, -self.y, -self.z)

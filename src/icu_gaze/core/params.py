@@ -89,14 +89,18 @@ def text(default: str, help: str, *choices: str, read_only: bool = False) -> str
     return declared
 
 
+def declarations(params: object) -> dict[str, Declaration]:
+    """Every parameter of a class or of its instance, by dotted name."""
+    params_type: Any = params if isinstance(params, type) else type(params)
+    return _declarations(params_type)
+
+
 @cache
-def declarations(params_type: type) -> dict[str, Declaration]:
-    """Every parameter of a class, by its dotted name."""
+def _declarations(params_type: Any) -> dict[str, Declaration]:
     found = {}
     for member in fields(params_type):
         if is_dataclass(member.default):
-            group = declarations(type(member.default))
-            for name, declaration in group.items():
+            for name, declaration in declarations(member.default).items():
                 # A group may be given other defaults than its class has.
                 default = _value(member.default, name)
                 found[f"{member.name}.{name}"] = replace(declaration, default=default)
@@ -106,14 +110,12 @@ def declarations(params_type: type) -> dict[str, Declaration]:
 
 
 def values(params: object) -> dict[str, Value]:
-    params_type: type = type(params)
-    return {name: _value(params, name) for name in declarations(params_type)}
+    return {name: _value(params, name) for name in declarations(params)}
 
 
 def updated(params: P, changes: Mapping[str, object]) -> P:
     """A copy with all the changes, given by dotted name, or an `InputError` and none of them."""
-    params_type: type = type(params)
-    declared = declarations(params_type)
+    declared = declarations(params)
     for name in changes:
         if name not in declared:
             raise unknown("parameter", name, declared)

@@ -30,7 +30,7 @@ class _Loader(yaml.SafeLoader):
 
 
 # PyYAML takes 1e-3 for text; ROS and people take it for a number.
-_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), "-+.0123456789"
 )
 
@@ -64,7 +64,7 @@ def read_yaml(path: Path) -> Any:
 
 
 class Section:
-    """A mapping with known keys. Each getter checks its value; without a default, it requires it."""
+    """A mapping with known keys. A getter checks its value, and requires it unless defaulted."""
 
     def __init__(self, data: object, keys: Iterable[str], place: str = "") -> None:
         self._prefix = f"{place}." if place else ""

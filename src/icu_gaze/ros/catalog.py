@@ -1,0 +1,21 @@
+"""Our nodes. Each is a module in `nodes/` with a `Params` class and a `main` function."""
+
+from importlib import import_module
+from typing import Any
+
+# Those that are slowest to import come last.
+NODES = (
+    "event_evaluator",
+    "selective_attention",
+    "expression",
+    "simulator",
+    "state_publisher",
+    "narrator",
+    "voice",
+    "camera",
+    "perception",
+)
+
+
+def default_params(node: str) -> Any:
+    return import_module(f"icu_gaze.ros.nodes.{node}").Params()

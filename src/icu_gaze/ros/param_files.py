@@ -1,0 +1,126 @@
+"""ROS 2 parameter files, read strictly: ROS itself ignores a misspelt key."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+from icu_gaze.core.errors import InputError, unknown
+from icu_gaze.core.params import declarations, updated
+from icu_gaze.core.resources import find
+from icu_gaze.core.yaml_files import located, read_yaml
+from icu_gaze.ros.catalog import NODES, default_params
+
+P = TypeVar("P")
+Sections = dict[str, dict[str, object]]
+"""Values by dotted name, under each node name or wildcard."""
+
+PARAMETERS = "ros__parameters"
+TYPO = 0.8  # a name this like one of ours is a slip, not another package's
+
+
+def belongs_to_ros(name: str) -> bool:
+    return name in ("use_sim_time", "start_type_description_service") or name.startswith("qos_over")
+
+
+def load(path: str | Path | None, node: str) -> Any:
+    """The parameters of one of our nodes under a file, which may be a bundled one's bare name."""
+    params = default_params(node)
+    if path is None:
+        return params
+    file = find("parameter file", path, "config")
+    check(file)
+    return applied(file, f"/{node}", params)
+
+
+def check(path: Path) -> None:
+    """Check what a file holds for all our nodes, in any namespace."""
+    with located(path):
+        for pattern, given in read(path).items():
+            name = pattern.rpartition("/")[2]
+            with located(pattern):
+                if name in NODES:
+                    updated(default_params(name), _ours(given))
+                elif "*" in name:
+                    _check_wildcard(path, given)
+                elif get_close_matches(name, NODES, cutoff=TYPO) and not _extends_ours(name):
+                    raise unknown("node", name, NODES)
+
+
+def applied(path: Path, full_name: str, params: P) -> P:
+    """`params` with the values that a file holds for the node of that name."""
+    with located(path):
+        changes = select(read(path), full_name, declarations(params))
+        return updated(params, _ours(changes))
+
+
+def select(sections: Sections, full_name: str, declared: Mapping[str, object]) -> dict[str, object]:
+    """A node's values. Under a wildcard, those that it does not declare are other nodes'."""
+    selected: dict[str, object] = {}
+    for pattern, given in sections.items():
+        if matches(pattern, full_name):
+            shared = "*" in pattern.rpartition("/")[2]
+            selected |= {k: v for k, v in given.items() if k in declared or not shared}
+    return selected
+
+
+def matches(pattern: str, full_name: str) -> bool:
+    tokens = {"**": r"(/\w+)*", "*": r"/\w+"}
+    parts = (tokens.get(part, "/" + re.escape(part)) for part in pattern.strip("/").split("/"))
+    return re.fullmatch("".join(parts), full_name) is not None
+
+
+def read(path: Path) -> Sections:
+    sections: Sections = {}
+    for pattern, given in _sections(read_yaml(path), ""):
+        sections.setdefault(pattern, {}).update(_flatten(given, ""))
+    return sections
+
+
+def _sections(data: object, pattern: str) -> Iterator[tuple[str, object]]:
+    """Namespaces may be nested keys, as well as parts of one key."""
+    if not isinstance(data, dict):
+        raise InputError(f"expected a node's name, then '{PARAMETERS}:', then its parameters")
+    for key, inner in data.items():
+        if key == PARAMETERS and pattern:
+            yield pattern, inner
+        elif key != PARAMETERS and get_close_matches(str(key), [PARAMETERS], cutoff=TYPO):
+            raise unknown("key", key, [PARAMETERS])
+        else:
+            yield from _sections(inner, f"{pattern}/{str(key).strip('/')}")
+
+
+def _flatten(data: object, prefix: str) -> Iterator[tuple[str, object]]:
+    if isinstance(data, dict):
+        for key, inner in data.items():
+            yield from _flatten(inner, f"{prefix}.{key}" if prefix else str(key))
+    elif prefix:
+        yield prefix, data
+    else:
+        raise InputError(f"'{PARAMETERS}' must hold 'name: value' pairs")
+
+
+def _ours(given: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in given.items() if not belongs_to_ros(name)}
+
+
+def _extends_ours(name: str) -> bool:
+    """Such as `camera2`, or `robot_state_publisher`."""
+    return any(node in name and name != f"{node}s" for node in NODES)
+
+
+def _check_wildcard(path: Path, given: Mapping[str, object]) -> None:
+    unclaimed, known = _ours(given), ["use_sim_time"]
+    for node in NODES:
+        if not unclaimed:
+            return
+        params = default_params(node)
+        declared = declarations(params)
+        updated(params, {name: unclaimed.pop(name) for name in declared if name in unclaimed})
+        known += declared
+    for name in unclaimed:
+        if get_close_matches(name, known, cutoff=TYPO):
+            raise unknown("parameter", name, known)
+        logging.warning("%s: ignoring %s", path, unknown("parameter", name, known))

@@ -1,0 +1,66 @@
+"""The life of a node's process: one clear line for bad input, and a quick, clean end."""
+
+import signal
+import sys
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.ros import param_files
+from icu_gaze.ros.node import IcuNode
+
+BAD_INPUT = 2  # the exit code
+
+
+def run(make_node: Callable[[], IcuNode[Any]]) -> int:
+    """Spin a node until it is signalled. This is the body of every node's `main`."""
+    # `ros2 launch` repeats the terminal's SIGINT, which would break a `finally` block.
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda received, _: signals.append(received))
+    try:
+        _spin(make_node, stopped=lambda: bool(signals))
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return BAD_INPUT
+    finally:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
+        rclpy.try_shutdown()
+    return 0
+
+
+def _spin(make_node: Callable[[], IcuNode[Any]], stopped: Callable[[], bool]) -> None:
+    files = [Path(value) for flag, value in pairwise(sys.argv) if flag == "--params-file"]
+    for file in files:
+        param_files.check(file)
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        raise InputError(" ".join(str(error).split(", at ")[0].split())) from None
+    node = make_node()
+    executor = SingleThreadedExecutor()
+    try:
+        for file in files:
+            _warn_if_missed(node, file)
+        executor.add_node(node)
+        while not stopped():
+            executor.spin_once(timeout_sec=0.1)
+    finally:
+        node.close()
+        node.destroy_node()
+
+
+def _warn_if_missed(node: IcuNode[Any], file: Path) -> None:
+    """ROS passes over a section `name:` in silence when the node runs in a namespace."""
+    name, full_name = node.get_name(), node.get_fully_qualified_name()
+    meant = [pattern for pattern in param_files.read(file) if pattern.endswith(f"/{name}")]
+    if meant and not any(param_files.matches(pattern, full_name) for pattern in meant):
+        message = f"{file}: '{meant[0]}' does not apply to {full_name}; write '/**/{name}'"
+        node.health.problem(f"file {file}", message)

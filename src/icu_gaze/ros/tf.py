@@ -1,0 +1,68 @@
+"""/tf and /tf_static, to and from `Transforms`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from geometry_msgs.msg import TransformStamped
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from tf2_msgs.msg import TFMessage
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import Pose, Quat, Vec3
+from icu_gaze.core.transforms import Transforms
+from icu_gaze.ros.messages import to_message, to_time
+from icu_gaze.ros.node import LATCHED, IcuNode
+from icu_gaze.wire.codec import read, seconds
+
+Link = tuple[str, str, Pose]
+"""Parent, child, and the child's pose in the parent."""
+
+
+def listen_to_tf(node: IcuNode[Any]) -> Transforms:
+    """Transforms that stay up to date while the node spins."""
+    transforms = Transforms()
+
+    def add(message: TFMessage, static: bool) -> None:
+        for each in message.transforms:
+            parent, child = each.header.frame_id.lstrip("/"), each.child_frame_id.lstrip("/")
+            try:
+                position = read(each.transform.translation, Vec3)
+                pose = Pose(position, read(each.transform.rotation, Quat))
+            except InputError as error:
+                node.health.count("bad transforms", f"dropped a transform to '{child}': {error}")
+                continue
+            if static:
+                transforms.add(parent, child, pose)
+            else:
+                transforms.add(parent, child, pose, seconds(each.header.stamp))
+
+    all_latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    node.listen(TFMessage, "/tf", lambda message: add(message, static=False), 100)
+    node.listen(TFMessage, "/tf_static", lambda message: add(message, static=True), all_latched)
+    node.when_time_jumps(transforms.forget_history)
+    return transforms
+
+
+def fixed_frame(transforms: Transforms, chosen: str, root: str, prefix: str = "") -> str:
+    """The chosen frame; if none is, `odom` where there is one, else the URDF's `root`."""
+    joined = (f for f in (f"{prefix}odom", "odom") if transforms.connects(f, prefix + root))
+    return chosen or next(joined, prefix + root)
+
+
+class TfBroadcaster:
+    def __init__(self, node: IcuNode[Any], *, static: bool = False) -> None:
+        """A static broadcaster's listeners get only its last message, so send all links at once."""
+        topic, qos = ("/tf_static", LATCHED) if static else ("/tf", 100)
+        self._publisher = node.create_publisher(TFMessage, topic, qos)
+
+    def send(self, stamp: float, links: Iterable[Link]) -> None:
+        time = to_time(stamp)
+        self._publisher.publish(TFMessage(transforms=[_stamped(time, *link) for link in links]))
+
+
+def _stamped(time: Any, parent: str, child: str, pose: Pose) -> TransformStamped:
+    message = TransformStamped(child_frame_id=child)
+    message.header.stamp, message.header.frame_id = time, parent
+    message.transform.translation = to_message(pose.position, "geometry_msgs/Vector3")
+    message.transform.rotation = to_message(pose.orientation, "geometry_msgs/Quaternion")
+    return message

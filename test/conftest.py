@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+
+# Set before rclpy or any message is imported, and inherited by every node that a test starts.
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ["ROS_DOMAIN_ID"] = "100"
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
+
+DATA = Path(os.environ.get("ICU_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real recordings and URDFs, which is not ours to commit."""
+    if not DATA.is_dir():
+        verdict = pytest.fail if os.environ.get("ICU_REQUIRE_DATA") else pytest.skip
+        verdict(f"the test data is not in {DATA}; ICU_TEST_DATA can name its folder")
+    return DATA.resolve()
+
+
+@pytest.fixture
+def graph(tmp_path):
+    from support.graph import Graph
+
+    graph = Graph(tmp_path)
+    yield graph
+    graph.close()
