@@ -1,0 +1,20 @@
+# Bit with one pan and one tilt servo for both eyes, as in most hobby kits.
+version: 1
+urdf: ../../urdf/bit.urdf.xacro
+xacro_args: {variant: shared_eyes}
+
+gaze_links: [left_eye, right_eye]
+forward: +x
+neck: [neck_pan, neck_tilt, neck_roll]
+camera: camera_optical_frame
+
+# Joint positions at the extremes of expression. The right side is linked to the left.
+lids:
+  - {joint: left_lid, closed: 1.6, open: 0, wide: -0.45}
+brows:
+  - {joint: left_brow, lowered: -0.4, neutral: 0, raised: 0.45}
+whiskers:
+  - {joint: left_whiskers, lowered: -0.6, neutral: 0, raised: 0.35}
+
+joints:
+  left_lid: {acceleration: 2500}  # enough for a blink of human length

@@ -1,0 +1,95 @@
+"""How far and how fast each driven joint may go: the URDF's word, repaired, then the profile's."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.head.urdf import Joint, Robot
+
+Part = Literal["neck", "eye", "face"]
+
+PLACEHOLDER_SPEED = 100.0  # rad/s; exporters write 1000 or 50000 for "no idea"
+ASSUMED_SPEED = {"neck": 2.0, "eye": 5.0, "face": 5.0}  # rad/s, which hobby servos reach
+ASSUMED_SLIDING_SPEED = 0.05  # m/s
+ASSUMED_RANGE = {"neck": math.pi, "eye": 0.6, "face": math.pi}  # rad, to either side
+RAMP_TIME = {"neck": 0.2, "eye": 0.04, "face": 0.04}  # s to full speed; URDF has no acceleration
+
+
+@dataclass(frozen=True, slots=True)
+class DrivenJoint:
+    name: str
+    part: Part
+    lower: float
+    upper: float
+    velocity: float
+    acceleration: float
+    rest: float
+    stops: tuple[float, float]
+    """The URDF's own range, which a profile can only narrow. Infinite if it gives none."""
+
+
+def driven_joint(
+    robot: Robot, name: str, part: Part, given: Mapping[str, float]
+) -> tuple[DrivenJoint, list[str]]:
+    """A joint's effective limits, and a note on each thing that had to be guessed or repaired."""
+    joint, notes = robot.joints[name], []
+    stops, velocity = _shared_limits(robot, name)
+    if joint.lower > joint.upper and not {"lower", "upper"} <= given.keys():
+        notes.append("its lower limit is above its upper one, so they were swapped")
+
+    lower, upper = given.get("lower", stops[0]), given.get("upper", stops[1])
+    if math.isinf(upper - lower):
+        if not joint.turns:
+            raise InputError(f"joint '{name}' has no range in the URDF: give lower and upper")
+        lower = -ASSUMED_RANGE[part] if math.isinf(lower) else lower
+        upper = ASSUMED_RANGE[part] if math.isinf(upper) else upper
+        notes.append(f"it has no position limits, so {lower:.3g} to {upper:.3g} rad is assumed")
+    if lower >= upper:
+        raise InputError(f"joint '{name}' has no room to move from {lower:g} to {upper:g}")
+    # People round: 1.571 for a limit of 1.5708 is not a wish to pass it.
+    if lower < stops[0] - 1e-3 or upper > stops[1] + 1e-3:
+        raise InputError(
+            f"joint '{name}' cannot go from {lower:g} to {upper:g}: "
+            f"the URDF stops it at {stops[0]:g} and {stops[1]:g}"
+        )
+    lower, upper = max(lower, stops[0]), min(upper, stops[1])
+
+    velocity = given.get("velocity", velocity)
+    if math.isinf(velocity):
+        velocity = ASSUMED_SPEED[part] if joint.turns else ASSUMED_SLIDING_SPEED
+        notes.append(
+            f"its speed limit of {joint.velocity:g} is no real one; {velocity:g} is assumed"
+        )
+
+    rest = given.get("rest", 0.0)
+    if "rest" not in given and not lower < 0 < upper:
+        rest = (lower + upper) / 2
+        notes.append(f"0 is not inside its range, so it rests in the middle, at {rest:.3g}")
+    if not lower <= rest <= upper:
+        raise InputError(f"joint '{name}' cannot rest at {rest:g}, outside {lower:g} to {upper:g}")
+
+    acceleration = given.get("acceleration", velocity / RAMP_TIME[part])
+    driven = DrivenJoint(name, part, lower, upper, velocity, acceleration, rest, stops)
+    return driven, [f"{name}: {note}" for note in notes]
+
+
+def _shared_limits(robot: Robot, name: str) -> tuple[tuple[float, float], float]:
+    """The range and speed that keep a joint and all its mimics within their own limits."""
+    lower, upper, velocity = -math.inf, math.inf, math.inf
+    for joint in robot.joints.values():
+        source = robot.source(joint.name)
+        if source.joint == name and source.multiplier and joint.moves:
+            low, high = sorted((end - source.offset) / source.multiplier for end in _range(joint))
+            lower, upper = max(lower, low), min(upper, high)
+            if 0 < joint.velocity < PLACEHOLDER_SPEED:
+                velocity = min(velocity, joint.velocity / abs(source.multiplier))
+    return (lower, upper), velocity
+
+
+def _range(joint: Joint) -> tuple[float, float]:
+    # No servo turns a thousand radians, and the comparison is false for NaN too.
+    if joint.kind != "continuous" and 0 < abs(joint.upper - joint.lower) < 1e3:
+        return joint.lower, joint.upper
+    return -math.inf, math.inf

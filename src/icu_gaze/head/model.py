@@ -1,0 +1,225 @@
+"""A head: a URDF, and what its profile says about it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import X_AXIS, Y_AXIS, Z_AXIS, Pose, Quat, Vec3
+from icu_gaze.core.people import Ray
+from icu_gaze.head.kinematics import Chain, Hinge, role_of
+from icu_gaze.head.limits import DrivenJoint, Part, driven_joint
+from icu_gaze.head.urdf import Joint, Robot
+
+DEFAULT_TOPIC = "joint_trajectory"
+AXES = {"+x": X_AXIS, "+y": Y_AXIS, "+z": Z_AXIS, "-x": -X_AXIS, "-y": -Y_AXIS, "-z": -Z_AXIS}
+POSITIVE = {"pan": Z_AXIS, "tilt": -Y_AXIS, "roll": X_AXIS}  # left, up, and toward the right ear
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """One joint of the lids, brows or whiskers, by its positions at levels -1, 0 and 1."""
+
+    joint: str
+    low: float
+    neutral: float
+    high: float
+
+    def slope(self, level: float) -> float:
+        return self.high - self.neutral if level > 0 else self.neutral - self.low
+
+    def position(self, level: float) -> float:
+        return self.neutral + level * self.slope(level)
+
+
+@dataclass(frozen=True, slots=True)
+class Anatomy:
+    """What a URDF does not say about a head."""
+
+    gaze_links: tuple[str, ...]
+    forward: str
+    neck: tuple[str, ...]
+    camera_link: str = ""
+    lids: tuple[Feature, ...] = ()
+    brows: tuple[Feature, ...] = ()
+    whiskers: tuple[Feature, ...] = ()
+    limits: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    controllers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+class Head:
+    """The joints that we drive, and the geometry that gaze needs.
+
+    `neck` and `eyes` are described in `home`: a frame in the mount link that lies on the pan axis
+    at the height of the face, with z up that axis and x the way the resting face looks.
+    """
+
+    def __init__(self, robot: Robot, anatomy: Anatomy) -> None:
+        self.robot = robot
+        self.gaze_links = anatomy.gaze_links
+        self.forward = AXES[anatomy.forward]
+        self.lids, self.brows, self.whiskers = anatomy.lids, anatomy.brows, anatomy.whiskers
+        self.camera_link = anatomy.camera_link
+        if self.camera_link:
+            robot.chain(self.camera_link)
+
+        neck, eyes = _neck_and_eyes(robot, anatomy)
+        self.mount_link, self.skull_link = neck[0].parent, neck[-1].child
+        self.joints: dict[str, DrivenJoint] = {}
+        self.repairs: list[str] = []
+        """What was wrong or missing in the URDF, and not settled by the profile."""
+        self._drive_all(anatomy, neck, eyes)
+        self.rest = {name: joint.rest for name, joint in self.joints.items()}
+        self.controllers = _controllers(anatomy.controllers, tuple(self.joints))
+        """The joints of each trajectory topic."""
+
+        gaze = self.gaze(self.rest)
+        face = face_frame(gaze)
+        home = self._home(face, neck)
+        mount = robot.pose(self.mount_link, self.rest).inverse()
+        self.face = robot.pose(self.skull_link, self.rest).inverse() @ face
+        self.face_at_rest = mount @ face
+        self.home = mount @ home
+        self.neck = self._chain(home, neck, gaze)
+        self.eyes = tuple(
+            self._chain(home, joints, self.ray(link, self.rest))
+            for link, joints in zip(self.gaze_links, eyes, strict=True)
+            if joints
+        )
+
+    def ray(self, link: str, positions: Mapping[str, float]) -> Ray:
+        """Where one gaze link looks, in the root."""
+        return gaze_of(self.robot, [link], self.forward, positions)
+
+    def gaze(self, positions: Mapping[str, float]) -> Ray:
+        """The ray from between the eyes along their mean direction, in the root."""
+        return gaze_of(self.robot, self.gaze_links, self.forward, positions)
+
+    def _drive_all(self, anatomy: Anatomy, neck: list[Joint], eyes: list[list[Joint]]) -> None:
+        parts: dict[str, Part] = {joint.name: "neck" for joint in neck}
+        for joint in (joint for eye in eyes for joint in eye):
+            parts.setdefault(self.robot.source(joint.name).joint, "eye")
+        limits = {name: dict(given) for name, given in anatomy.limits.items()}
+        features = (*self.lids, *self.brows, *self.whiskers)
+        for feature in features:
+            if self.robot.source(feature.joint).joint != feature.joint:
+                raise InputError(f"joint '{feature.joint}' is a mimic: name the joint it follows")
+            if feature.joint in parts:
+                raise InputError(f"joint '{feature.joint}' is given two jobs")
+            parts[feature.joint] = "face"
+            limits.setdefault(feature.joint, {})["rest"] = feature.neutral
+        for name in limits.keys() - parts.keys():
+            self.robot.source(name)
+            raise InputError(f"joint '{name}' has limits but is not part of the head")
+        for name, part in parts.items():
+            joint = self.robot.joints[name]
+            if not joint.moves or neck[0] not in self.robot.chain(joint.child):
+                raise InputError(f"joint '{name}' is not a moving joint at or above the neck")
+            self.joints[name], notes = driven_joint(self.robot, name, part, limits.get(name, {}))
+            self.repairs += notes
+        for feature in features:
+            driven = self.joints[feature.joint]
+            for end in (feature.low, feature.high):
+                if not driven.lower - 1e-3 <= end <= driven.upper + 1e-3:
+                    span = f"{driven.lower:g} to {driven.upper:g}"
+                    raise InputError(f"joint '{driven.name}' cannot reach {end:g}, outside {span}")
+
+    def _home(self, face: Pose, neck: list[Joint]) -> Pose:
+        level = level_frame(face)
+        for joint in neck:
+            origin, axis = axis_of(self.robot, joint, self.rest)
+            if role_of(level.inverse().rotate(axis)) == "pan":
+                centre = origin + axis * axis.dot(face.position - origin)
+                up = axis if axis.z > 0 else -axis
+                return Pose(centre, _upright(up, level.rotate(X_AXIS)))
+        return Pose(face.position, level)
+
+    def _chain(self, home: Pose, joints: list[Joint], ray: Ray) -> Chain:
+        into_home = home.orientation.inverse()
+        hinges: list[Hinge] = []
+        for joint in joints:
+            origin, axis = axis_of(self.robot, joint, self.rest)
+            axis = into_home.rotate(axis)
+            role = role_of(axis)
+            if any(hinge.role == role for hinge in hinges):
+                raise InputError(f"joint '{joint.name}' is a second {role} joint of a neck or eye")
+            sign = 1.0 if axis.dot(POSITIVE[role]) > 0 else -1.0
+            source = self.robot.source(joint.name)
+            driven, gain = self.joints[source.joint], sign * source.multiplier
+            low, high = sorted((end - driven.rest) * gain for end in (driven.lower, driven.upper))
+            place = home.local(origin)
+            hinges.append(
+                Hinge(driven.name, role, place, axis * sign, gain, driven.rest, low, high)
+            )
+        return Chain(hinges, Ray(home.local(ray.origin), into_home.rotate(ray.direction)))
+
+
+def gaze_of(
+    robot: Robot, links: Sequence[str], forward: Vec3, positions: Mapping[str, float]
+) -> Ray:
+    origin = direction = Vec3()
+    for link in links:
+        pose = robot.pose(link, positions)
+        origin, direction = origin + pose.position, direction + pose.orientation.rotate(forward)
+    return Ray(origin * (1 / len(links)), direction.unit())
+
+
+def axis_of(robot: Robot, joint: Joint, positions: Mapping[str, float]) -> tuple[Vec3, Vec3]:
+    """A point on a joint's axis, and its direction, in the root."""
+    pose = robot.pose(joint.child, positions)
+    return pose.position, pose.orientation.rotate(joint.axis)
+
+
+def face_frame(gaze: Ray) -> Pose:
+    if Z_AXIS.cross(gaze.direction).norm() < 0.2:
+        raise InputError("at rest the gaze points straight up or down: is the forward axis right?")
+    return Pose(gaze.origin, Quat.facing(gaze.direction))
+
+
+def level_frame(face: Pose) -> Quat:
+    return _upright(Z_AXIS, face.orientation.rotate(X_AXIS))
+
+
+def _upright(up: Vec3, forward: Vec3) -> Quat:
+    left = up.cross(forward).unit()
+    return Quat.from_matrix(list(zip(left.cross(up), left, up, strict=True)))
+
+
+def _neck_and_eyes(robot: Robot, anatomy: Anatomy) -> tuple[list[Joint], list[list[Joint]]]:
+    """The neck's joints from the body up, and for each gaze link the joints above the neck."""
+    if not anatomy.gaze_links or not anatomy.neck:
+        raise InputError("a head needs at least one gaze link and one neck joint")
+    for name in anatomy.neck:
+        if robot.source(name).joint != name or not robot.joints[name].turns:
+            raise InputError(f"neck joint '{name}' must be revolute or continuous, and no mimic")
+    neck, eyes = [], []
+    for link in anatomy.gaze_links:
+        moving = [j for j in robot.chain(link) if j.moves and robot.source(j.name).multiplier]
+        neck = [joint for joint in moving if joint.name in anatomy.neck]
+        for name in set(anatomy.neck) - {joint.name for joint in neck}:
+            raise InputError(f"neck joint '{name}' does not carry the gaze link '{link}'")
+        first, last = moving.index(neck[0]), moving.index(neck[-1])
+        for joint in moving[first:last]:
+            if joint not in neck:
+                raise InputError(f"joint '{joint.name}' lies within the neck, so list it too")
+        eyes.append(moving[last + 1 :])
+        for joint in eyes[-1]:
+            if not joint.turns:
+                raise InputError(f"joint '{joint.name}' slides, so it cannot turn an eye")
+    return neck, eyes
+
+
+def _controllers(
+    given: Mapping[str, tuple[str, ...]], driven: tuple[str, ...]
+) -> dict[str, tuple[str, ...]]:
+    listed = [name for joints in given.values() for name in joints]
+    for name in listed:
+        if name not in driven:
+            raise InputError(
+                f"controllers: '{name}' is not one of the driven joints {list(driven)}"
+            )
+        if listed.count(name) > 1:
+            raise InputError(f"controllers: joint '{name}' is listed twice")
+    controllers = dict(given)
+    if others := tuple(name for name in driven if name not in listed):
+        controllers[DEFAULT_TOPIC] = controllers.get(DEFAULT_TOPIC, ()) + others
+    return controllers

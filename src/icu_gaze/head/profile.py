@@ -1,0 +1,119 @@
+"""Head profiles: the YAML files that say which parts of a URDF make a head."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.resources import find
+from icu_gaze.core.yaml_files import Section, located, read_yaml
+from icu_gaze.head.model import AXES, Anatomy, Feature, Head
+from icu_gaze.head.urdf import Robot, read_robot
+
+__all__ = ["DEFAULT_HEAD", "Head", "Profile", "load_head", "read_profile"]
+
+DEFAULT_HEAD = "bit"
+VERSION = 1
+LIMITS = ("lower", "upper", "velocity", "acceleration", "rest")
+FEATURES = {
+    "lids": ("closed", "open", "wide"),
+    "brows": ("lowered", "neutral", "raised"),
+    "whiskers": ("lowered", "neutral", "raised"),
+}
+_KEYS = ("version", "urdf", "urdf_topic", "xacro_args", "gaze_links", "forward", "neck", "camera")
+_TOPIC = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Profile:
+    path: Path
+    anatomy: Anatomy
+    urdf: Path | None
+    xacro_args: dict[str, str]
+    urdf_topic: str
+    """Where nodes get the URDF, if not from the file."""
+
+    def head(self, xml: str | None = None) -> Head:
+        """The head, built on the profile's own URDF file unless `xml` is given."""
+        with located(self.path):
+            if xml is not None:
+                return Head(Robot(xml), self.anatomy)
+            if self.urdf is None:
+                raise InputError(f"only nodes can read '{self.urdf_topic}': name a urdf file too")
+            return Head(read_robot(self.urdf, self.xacro_args), self.anatomy)
+
+
+def load_head(name_or_path: str | Path = DEFAULT_HEAD) -> Head:
+    """A bundled head by its name, or any head by the path of its profile."""
+    return read_profile(name_or_path).head()
+
+
+def read_profile(name_or_path: str | Path) -> Profile:
+    path = find("head", name_or_path, "config/heads")
+    with located(path):
+        if path.suffix in (".urdf", ".xacro"):
+            raise InputError("this is a URDF, not a profile; 'icu head init' makes one from it")
+        data = read_yaml(path)
+        # Before the keys are checked, since a later format would have other ones.
+        if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
+            raise InputError(f"version must be {VERSION}, not {data['version']!r}")
+        top = Section(data, (*_KEYS, *FEATURES, "joints", "controllers"))
+        if "urdf" not in top and "urdf_topic" not in top:
+            raise top.error("urdf", "is missing")
+        args = _named(top, data, "xacro_args")
+        return Profile(
+            path,
+            _anatomy(top, data),
+            path.parent / Path(top.text("urdf")).expanduser() if "urdf" in top else None,
+            {name: str(data["xacro_args"][name]) for name in args},
+            topic_name(top.text("urdf_topic")) if "urdf_topic" in top else "",
+        )
+
+
+def topic_name(name: str) -> str:
+    if not _TOPIC.fullmatch(str(name)):
+        raise InputError(f"'{name}' is not a valid topic name")
+    return name
+
+
+def _anatomy(top: Section, data: dict[str, object]) -> Anatomy:
+    joints, controllers = _named(top, data, "joints"), _named(top, data, "controllers")
+    for topic in controllers:
+        if not controllers.texts(topic):
+            raise controllers.error(topic, "has no joints")
+    return Anatomy(
+        gaze_links=top.texts("gaze_links"),
+        forward=top.text("forward", choices=AXES),
+        neck=top.texts("neck"),
+        camera_link=top.text("camera", ""),
+        lids=_features(top, "lids"),
+        brows=_features(top, "brows"),
+        whiskers=_features(top, "whiskers"),
+        limits={str(name): _limits(joints.section(name, LIMITS)) for name in joints},
+        controllers={topic_name(topic): controllers.texts(topic) for topic in controllers},
+    )
+
+
+def _named(top: Section, data: dict[str, object], key: str) -> Section:
+    """A section whose keys are names of the user's own."""
+    members = data.get(key)
+    return top.section(key, members if isinstance(members, dict) else ())
+
+
+def _limits(given: Section) -> dict[str, float]:
+    rates = ("velocity", "acceleration")
+    return {
+        key: given.number(key, low=1e-3) if key in rates else given.number(key) for key in given
+    }
+
+
+def _features(top: Section, key: str) -> tuple[Feature, ...]:
+    features = []
+    for item in top.sections(key, ("joint", *FEATURES[key])):
+        low, neutral, high = FEATURES[key]
+        middle = item.number(neutral)
+        feature = Feature(item.text("joint"), item.number(low), middle, item.number(high, middle))
+        if feature.slope(-1) * feature.slope(1) < 0:
+            raise item.error(neutral, f"must lie between {low} and {high}")
+        features.append(feature)
+    return tuple(features)

@@ -1,0 +1,31 @@
+<?xml version="1.0"?>
+<!-- Bit's servos, for the controllers in config/controllers. -->
+<robot xmlns:xacro="http://www.ros.org/wiki/xacro">
+  <xacro:macro name="servo" params="name">
+    <joint name="${name}">
+      <command_interface name="position"/>
+      <state_interface name="position"><param name="initial_value">0.0</param></state_interface>
+      <state_interface name="velocity"/>
+    </joint>
+  </xacro:macro>
+
+  <xacro:macro name="control" params="hardware">
+    <ros2_control name="bit" type="system">
+      <hardware><plugin>${hardware}</plugin></hardware>
+      <xacro:servo name="neck_pan"/>
+      <xacro:servo name="neck_tilt"/>
+      <xacro:if value="${lively}">
+        <xacro:servo name="neck_roll"/>
+        <xacro:servo name="left_eye_tilt"/>
+        <xacro:servo name="left_eye_pan"/>
+        <xacro:unless value="${shared}">
+          <xacro:servo name="right_eye_tilt"/>
+          <xacro:servo name="right_eye_pan"/>
+        </xacro:unless>
+        <xacro:servo name="left_lid"/>
+        <xacro:servo name="left_brow"/>
+        <xacro:servo name="left_whiskers"/>
+      </xacro:if>
+    </ros2_control>
+  </xacro:macro>
+</robot>
