@@ -63,9 +63,8 @@ def driven_joint(
             f"its speed limit of {joint.velocity:g} is no real one; {velocity:g} is assumed"
         )
 
-    rest = given.get("rest", 0.0)
-    if "rest" not in given and not lower < 0 < upper:
-        rest = (lower + upper) / 2
+    rest = given.get("rest", default_rest(lower, upper))
+    if rest and "rest" not in given:
         notes.append(f"0 is not inside its range, so it rests in the middle, at {rest:.3g}")
     if not lower <= rest <= upper:
         raise InputError(f"joint '{name}' cannot rest at {rest:g}, outside {lower:g} to {upper:g}")
@@ -73,6 +72,11 @@ def driven_joint(
     acceleration = given.get("acceleration", velocity / RAMP_TIME[part])
     driven = DrivenJoint(name, part, lower, upper, velocity, acceleration, rest, stops)
     return driven, [f"{name}: {note}" for note in notes]
+
+
+def default_rest(lower: float, upper: float) -> float:
+    """A servo that counts from one end of its travel looks ahead in the middle of it."""
+    return 0.0 if lower < 0 < upper else (lower + upper) / 2
 
 
 def _shared_limits(robot: Robot, name: str) -> tuple[tuple[float, float], float]:

@@ -16,10 +16,12 @@ MOST_STEPS = 1000  # after a leap of the clock, the steps grow instead
 
 @dataclass(frozen=True)
 class ServoParams:
-    lag: float = number(0.03, 0, 1, "s", "Time constant with which a servo follows its set point")
-    neck_speed: float = number(math.radians(180), 0, 100, "rad/s", "Top speed of the neck's servos")
-    eye_speed: float = number(math.radians(400), 0, 100, "rad/s", "Top speed of the eyes' servos")
-    face_speed: float = number(40, 0, 100, "rad/s", "Top speed of lids, brows and whiskers")
+    lag: float = number(0.03, 0, 1, "s", "Time constant with which a servo follows its set point.")
+    neck_speed: float = number(
+        math.radians(180), 0, 100, "rad/s", "Top speed of the neck's servos."
+    )
+    eye_speed: float = number(math.radians(400), 0, 100, "rad/s", "Top speed of the eyes' servos.")
+    face_speed: float = number(40, 0, 100, "rad/s", "Top speed of lids, brows and whiskers.")
 
 
 class Servos:

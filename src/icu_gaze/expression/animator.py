@@ -1,0 +1,219 @@
+"""Focus in, joint motion out.
+
+The neck, the eyes and the face each make a wish for their joints. The limiter turns the wishes
+into a trajectory that the head can follow.
+"""
+
+import math
+from collections.abc import Mapping
+
+from icu_gaze.core.chance import stream
+from icu_gaze.core.focus import Focus
+from icu_gaze.core.geometry import Pose, Vec3, clamp
+from icu_gaze.expression.blinks import Blinks
+from icu_gaze.expression.curves import Wish, state_of
+from icu_gaze.expression.eyes import Eyes
+from icu_gaze.expression.face import Face, quickest_blink
+from icu_gaze.expression.feedback import followers, unmeasured
+from icu_gaze.expression.fixation import Fixation
+from icu_gaze.expression.limiter import SHORTEST_STEP, Limiter
+from icu_gaze.expression.neck import TRAIL, Neck
+from icu_gaze.expression.params import ExpressionParams
+from icu_gaze.expression.posture import Sway, carriage
+from icu_gaze.expression.sight import Bearing
+from icu_gaze.expression.target import FARTHEST, Target, usable
+from icu_gaze.head.profile import Head
+from icu_gaze.head.trajectory import Trajectory
+
+__all__ = ["Animator", "ExpressionParams"]
+
+POINTS = (0.5, 1.0, 2.0, 3.0)  # ticks ahead; the last two are used only if a message is late
+LONGEST_GAP = 0.5  # s between steps, after which the head may have been moved by someone else
+AHEAD = 3.0  # m to the point that a head looks at before its first focus
+
+
+class Animator:
+    def __init__(self, head: Head, params: ExpressionParams = ExpressionParams()) -> None:  # noqa: B008
+        self.head = head
+        self.params = params
+        self._run: _Run | None = None
+        self._received: Focus | None = None
+        self._aim: tuple[Focus, Pose] | None = None
+        self._chance = _Chance(params.seed)
+
+    @property
+    def held(self) -> list[str]:
+        """The joints that do not follow their commands."""
+        return [name for name, f in self._run.followers.items() if f.held] if self._run else []
+
+    def reset(self) -> None:
+        """Start again from wherever the joints are measured at the next step."""
+        self._run = None
+
+    def step(
+        self,
+        t: float,
+        focus: Focus | None,
+        measured: Mapping[str, float],
+        mount: Pose,
+        measured_age: float = 0.0,
+    ) -> Trajectory | None:
+        """The next command, or None while the position of a joint is unknown.
+
+        `mount` is the mount link's pose in the focus's frame. Without a focus the head looks
+        ahead, and through a focus that makes no sense it keeps to the one before.
+        """
+        if not math.isfinite(t) or unmeasured(self.head, measured):
+            self.reset()
+            return None
+        if self._run and 0 <= t - self._run.time < 1e-6:
+            return None
+        if self._run is None or not 0 < t - self._run.time <= LONGEST_GAP:
+            self._run = _Run(self.head, t - 1 / self.params.rate, measured)
+        if self._chance.seed != self.params.seed:
+            self._chance = _Chance(self.params.seed)
+        self._run.observe(t, measured, measured_age, self.params)
+        return self._run.command(*self._choose(focus, mount), self._chance, self.params)
+
+    def _choose(self, focus: Focus | None, mount: Pose) -> tuple[Focus, Pose]:
+        if focus is None:
+            self._aim = self._received = None
+        elif mount.position.norm() < FARTHEST and abs(math.hypot(*mount.orientation) - 1) < 0.01:
+            known = self._aim[0] if self._aim and focus is self._received else usable(focus)
+            if known:
+                self._aim, self._received = (known, mount), focus
+        if self._aim:
+            return self._aim
+        ahead = self.head.face_at_rest.apply(Vec3(AHEAD, 0.0, 0.0))
+        return Focus(0.0, "", ahead, kind="spontaneous", head_alignment=1.0), Pose()
+
+
+class _Chance:
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self.blinks, self.fixation = stream(seed, "blinks"), stream(seed, "fixation")
+
+
+class _Run:
+    """One unbroken stretch of motion, which begins at the measured pose."""
+
+    def __init__(self, head: Head, t: float, measured: Mapping[str, float]) -> None:
+        self.time, self._dt = t, 0.0
+        self.followers = followers(head, measured)
+        self._head = head
+        self._limiter = Limiter(head.joints, measured)
+        self._target = Target(head)
+        self._neck, self._sway = Neck(head, self._limiter.states), Sway(head)
+        self._eyes, self._fixation = Eyes(head), Fixation()
+        self._face, self._blinks = Face(head, self._limiter.states), Blinks(quickest_blink(head))
+        self._offset = 0.0, 0.0
+        self._alignment: float | None = None
+
+    def observe(
+        self, t: float, measured: Mapping[str, float], age: float, params: ExpressionParams
+    ) -> None:
+        self.time, self._dt = t, t - self.time
+        self._limiter.advance(t)
+        for name, follower in self.followers.items():
+            follower.update(self._limiter.states[name], measured[name], age, self._dt, params.servo)
+            if follower.pushed:
+                self._limiter.restart(name, follower.position)
+
+    def command(
+        self, focus: Focus, mount: Pose, chance: _Chance, params: ExpressionParams
+    ) -> Trajectory:
+        alone = params.rest_when_alone and not (focus.in_company or focus.is_person)
+        awake = params.signs_of_life and not alone
+        self._target.step(self.time, self._dt, focus, mount, params.servo.lag, params.pursuit)
+        neck = self._leashed(self._move_neck(focus, awake, params), params)
+        others = self._move_eyes(focus, neck, awake, chance, params)
+        others |= self._move_face(focus, awake, chance, params)
+        caps = dict.fromkeys(neck, focus.max_speed) if focus.max_speed else {}
+        wishes = neck | self._leashed(others, params)
+        return self._limiter.command(self.time, wishes, self._point_times(params), caps)
+
+    def _move_neck(self, focus: Focus, awake: bool, params: ExpressionParams) -> dict[str, Wish]:
+        t, target, sway, states = self.time, self._target, self._sway, {}
+        sway.breathe(t, awake, params.breathing)
+        sway.gesture(t, focus, params.gesture)
+        for hinge in self._head.neck.hinges:
+            (p, v), (swing, speed) = self._limiter.states[hinge.joint], sway.at(hinge.joint, t)
+            states[hinge.joint] = p - swing, v - speed
+        if target.shifted or focus.head_alignment != self._alignment:
+            self._alignment = focus.head_alignment
+            facing = self._neck.facing(states, target.bearing.distance)
+            self._neck.shift(t, facing, getattr(params.neck, focus.kind))
+            if target.change is not None:
+                target.face_from(facing.yaw)
+        bearing = target.for_neck(TRAIL * params.neck.follow_time)
+        if not self._head.eyes:
+            share = params.neck.aversion_share
+            bearing = _turned(bearing, (share * focus.aversion_yaw, share * focus.aversion_pitch))
+        posture = carriage(focus, params.posture)
+        wishes = self._neck.step(t, bearing, posture, focus, states, params.neck)
+        return {name: sway.added_to(name, wish) for name, wish in wishes.items()}
+
+    def _move_eyes(
+        self,
+        focus: Focus,
+        neck: Mapping[str, Wish],
+        awake: bool,
+        chance: _Chance,
+        params: ExpressionParams,
+    ) -> dict[str, Wish]:
+        t, tick, target = self.time, 1 / params.rate, self._target
+        offset = focus.aversion_yaw, focus.aversion_pitch
+        at_a_face = focus.is_person and not (focus.averted or target.moving or target.shifted)
+        if at_a_face and awake and params.fixation.enabled:
+            distance = target.bearing.distance
+            offset = self._fixation.offset(t, distance, chance.fixation, params.fixation)
+        else:
+            self._fixation.rest()
+        leap, self._offset = target.leapt or offset != self._offset, offset
+
+        # Eyes and neck trail their commands alike, so it is the neck's command that the eyes
+        # must make up for, corrected by however far the measured neck is from following it.
+        now, then = {}, {}
+        for name, wish in neck.items():
+            (position, velocity), follower = self._limiter.states[name], self.followers[name]
+            joint = self._head.joints[name]
+            change = state_of(wish, t + tick)[1] - velocity
+            change = clamp(change, -joint.acceleration * tick, joint.acceleration * tick)
+            now[name] = position + follower.offset
+            then[name] = position + (velocity + change / 2) * tick + follower.next_offset
+        views = (
+            (_turned(target.bearing, offset), now),
+            (_turned(target.for_eyes(tick), offset), then),
+        )
+        return self._eyes.step(t, tick, views, self._limiter.states, leap, params.saccade)
+
+    def _move_face(
+        self, focus: Focus, awake: bool, chance: _Chance, params: ExpressionParams
+    ) -> dict[str, Wish]:
+        t, change = self.time, self._target.change
+        if awake and change is not None:
+            self._face.raise_brows(t)
+        if awake and params.blink.enabled:
+            self._blinks.step(
+                t, self._dt, change, focus.in_conversation, chance.blinks, params.blink
+            )
+        return self._face.step(t, focus, self._eyes.pitch, self._blinks.under_way(t), params.face)
+
+    def _leashed(self, wishes: dict[str, Wish], params: ExpressionParams) -> dict[str, Wish]:
+        for name, wish in wishes.items():
+            if self.followers[name].held:
+                wishes[name] = self.followers[name].leashed(wish, params.servo)
+        return wishes
+
+    def _point_times(self, params: ExpressionParams) -> list[float]:
+        """A saccade can be over within two ticks, so its end gets a point of its own."""
+        times = [ticks / params.rate for ticks in POINTS]
+        if self._eyes.saccade:
+            end = self._eyes.saccade.end - self.time
+            if end < times[-1] and all(abs(end - time) >= SHORTEST_STEP for time in (0, *times)):
+                return sorted((*times, end))
+        return times
+
+
+def _turned(bearing: Bearing, offset: tuple[float, float]) -> Bearing:
+    return Bearing(bearing.yaw + offset[0], bearing.pitch + offset[1], bearing.distance)

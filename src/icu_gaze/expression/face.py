@@ -1,0 +1,93 @@
+"""Lids, brows and whiskers. Each has a level from -1 (shut, lowered) to 1 (wide, raised)."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from icu_gaze.core.focus import Focus
+from icu_gaze.core.geometry import clamp
+from icu_gaze.core.params import number, switch
+from icu_gaze.expression.blinks import Blink
+from icu_gaze.expression.curves import Glide, State, Wish, least_time
+from icu_gaze.head.profile import Head
+
+LOWEST_LIDS = -0.6  # only a blink may hide the pupils
+
+
+@dataclass(frozen=True)
+class Look:
+    lids: float = number(0, -1, 1, "", "The lids at full intensity, from shut to wide.")
+    brows: float = number(0, -1, 1, "", "The brows at full intensity, from lowered to raised.")
+    whiskers: float = number(0, -1, 1, "", "The whiskers at full intensity, likewise.")
+
+
+@dataclass(frozen=True)
+class FaceParams:
+    positive: Look = Look(lids=-0.1, brows=0.45, whiskers=1.0)
+    negative: Look = Look(lids=-0.35, brows=-1.0, whiskers=-1.0)
+    surprise: Look = Look(lids=1.0, brows=1.0, whiskers=0.2)
+    change_time: float = number(0.2, 0.05, 3, "s", "How long the face takes to change.")
+    raise_brows: bool = switch(True, "Raise the brows for a moment at a change of target.")
+    raise_level: float = number(0.7, 0, 1, "", "How far.")
+    raise_time: float = number(0.45, 0.05, 5, "s", "For how long.")
+    lids_follow_eyes: bool = switch(True, "Lower and raise the lids with the eyes.")
+    lid_gain: float = number(0.7, 0, 4, "1/rad", "The lids' level for each radian of eye pitch.")
+
+
+def quickest_blink(head: Head) -> float:
+    """The least time in which all the lids can shut."""
+    times = [0.0]
+    for lid in head.lids:
+        joint, way = head.joints[lid.joint], abs(lid.low - lid.neutral)
+        times += [1.5 * way / joint.velocity, math.sqrt(6 * way / joint.acceleration)]
+    return max(times)
+
+
+class Face:
+    def __init__(self, head: Head, states: Mapping[str, State]) -> None:
+        self._head = head
+        features = (*head.lids, *head.brows, *head.whiskers)
+        self._glides = {feature.joint: Glide(states[feature.joint][0]) for feature in features}
+        self._raised_at = -math.inf
+
+    def raise_brows(self, t: float) -> None:
+        self._raised_at = t
+
+    def step(
+        self, t: float, focus: Focus, eye_pitch: float, blink: Blink | None, params: FaceParams
+    ) -> dict[str, Wish]:
+        lids = brows = whiskers = 0.0
+        if focus.expression != "neutral":
+            look: Look = getattr(params, focus.expression)
+            lids, brows, whiskers = (
+                focus.intensity * x for x in (look.lids, look.brows, look.whiskers)
+            )
+        if params.raise_brows and t < self._raised_at + params.raise_time:
+            brows = max(brows, params.raise_level)
+        if params.lids_follow_eyes:
+            lids = clamp(lids + params.lid_gain * eye_pitch, min(lids, LOWEST_LIDS), 1.0)
+
+        head = self._head
+        for features, level in ((head.lids, lids), (head.brows, brows), (head.whiskers, whiskers)):
+            for feature in features:
+                self._move(feature.joint, feature.position(level), t, params.change_time)
+        wishes = {name: glide.wish(t) for name, glide in self._glides.items()}
+        if blink:
+            for lid in head.lids:
+                wishes[lid.joint] = _blinking(self._glides[lid.joint], lid.low, blink)
+        return wishes
+
+    def _move(self, name: str, goal: float, t: float, duration: float) -> None:
+        glide, joint = self._glides[name], self._head.joints[name]
+        if goal != glide.goal:
+            needed = least_time(goal - glide.at(t)[0], joint.velocity, joint.acceleration)
+            glide.to(goal, t, max(duration, needed))
+
+
+def _blinking(lid: Glide, shut: float, blink: Blink) -> Wish:
+    def at(t: float) -> State:
+        (position, velocity), (closed, closing) = lid.at(t), blink.closure(t)
+        way = shut - position
+        return position + way * closed, velocity * (1 - closed) + way * closing
+
+    return at

@@ -1,0 +1,102 @@
+"""What the measured joints say: where the neck really is, and which servos do not follow."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from icu_gaze.core.geometry import clamp, easing, wrap_angle
+from icu_gaze.core.params import number
+from icu_gaze.expression.curves import State, Wish, state_of
+from icu_gaze.head.profile import Head
+
+MOVED = 0.02  # rad; less than this may be an encoder's noise
+SLOW = 0.3  # rad/s; no servo falls far behind a command as slow as this
+CALM_TIME = 0.3  # s after a joint's last move, from which its encoder's noise is ignored
+SMOOTHING = 0.03  # s
+
+
+@dataclass(frozen=True)
+class FeedbackParams:
+    lag: float = number(0.03, 0, 0.5, "s", "How far the servos trail their commands.")
+    noise: float = number(
+        0.005, 0, 0.1, "rad", "The eyes ignore smaller changes in a still neck's measured position."
+    )
+    tolerance: float = number(
+        0.12, 0.06, 7, "rad", "A joint further than this from its command is not following it."
+    )
+    stall_time: float = number(
+        0.2, 0.05, 10, "s", "How long such a joint may come no nearer before it counts as held."
+    )
+
+
+class Follower:
+    """Compares one joint with what a healthy servo would have done."""
+
+    def __init__(self, measured: float, wraps: bool) -> None:
+        self.offset = self.next_offset = 0.0
+        """How far it is from a healthy servo, now and a tick on."""
+        self.held = False
+        self.pushed = False
+        self.position = measured
+        self._wraps = wraps
+        self._expected = self._command = self._anchor = measured
+        self._gap = self._steady_gap = self._stuck_for = self._calm_for = 0.0
+
+    def update(
+        self, command: State, measured: float, age: float, dt: float, params: FeedbackParams
+    ) -> None:
+        position, velocity = command
+        share, before = easing(dt, params.lag), self._expected
+        ramp = 1 - share * params.lag / dt
+        self._expected += (self._command - before) * share + (position - self._command) * ramp
+        self._command = position
+        expected = self._expected - (self._expected - before) * age / dt
+        gap = wrap_angle(measured - expected) if self._wraps else measured - expected
+        self.position = expected + gap
+
+        self.pushed = abs(gap) > params.tolerance >= abs(self._gap) and abs(velocity) < SLOW
+        if self.pushed:
+            self._expected = self._command = self._anchor = self.position
+            self.held, self.next_offset, self._steady_gap, gap = True, 0.0, 0.0, 0.0
+        self._gap = gap
+        self._watch_progress(dt, params)
+
+        self._calm_for = 0.0 if velocity else self._calm_for + dt
+        if abs(gap - self._steady_gap) > params.noise or self._calm_for < CALM_TIME:
+            self._steady_gap = gap
+        self.offset = self.next_offset
+        rest = self._steady_gap - self.offset
+        self.next_offset += rest * easing(dt, SMOOTHING) if abs(rest) > 1e-6 else 0.0
+
+    def leashed(self, wish: Wish, params: FeedbackParams) -> Wish:
+        """A held joint is only tugged at, so that it does not leap when it is freed."""
+        low, high = self._anchor - params.tolerance / 2, self._anchor + params.tolerance / 2
+
+        def within(t: float) -> State:
+            position, velocity = state_of(wish, t)
+            return (
+                (position, velocity) if low < position < high else (clamp(position, low, high), 0.0)
+            )
+
+        return within
+
+    def _watch_progress(self, dt: float, params: FeedbackParams) -> None:
+        moved = self.position - self._anchor
+        nearer = abs(moved) > MOVED and moved * (self._command - self._anchor) > 0
+        fine = not self.held and abs(self._gap) <= params.tolerance
+        if abs(moved) > MOVED or fine:
+            self._anchor = self.position
+        self._stuck_for = 0.0 if nearer or fine else self._stuck_for + dt
+        self.held = not nearer and (self.held or self._stuck_for > params.stall_time)
+
+
+def followers(head: Head, measured: Mapping[str, float]) -> dict[str, Follower]:
+    return {
+        name: Follower(measured[name], head.robot.joints[name].kind == "continuous")
+        for name in head.joints
+    }
+
+
+def unmeasured(head: Head, measured: Mapping[str, float]) -> list[str]:
+    """The driven joints without a position that can be believed."""
+    return [name for name in head.joints if not abs(measured.get(name, math.nan)) < 1e6]

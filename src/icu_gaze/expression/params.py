@@ -1,0 +1,33 @@
+"""The parameters of expression. Each group is declared beside the code that it tunes."""
+
+from dataclasses import dataclass
+
+from icu_gaze.core.params import integer, number, switch
+from icu_gaze.expression.blinks import BlinkParams
+from icu_gaze.expression.face import FaceParams
+from icu_gaze.expression.feedback import FeedbackParams
+from icu_gaze.expression.fixation import FixationParams
+from icu_gaze.expression.neck import NeckParams
+from icu_gaze.expression.posture import BreathingParams, GestureParams, PostureParams
+from icu_gaze.expression.pursuit import PursuitParams
+from icu_gaze.expression.saccade import SaccadeParams
+
+
+@dataclass(frozen=True)
+class ExpressionParams:
+    rate: float = number(50, 20, 200, "Hz", "How often a trajectory is sent.")
+    seed: int = integer(0, 0, 2**31 - 1, "Seeds blinks and fixation shifts.")
+    signs_of_life: bool = switch(
+        True, "False turns off blinks, brow raising, breathing and fixation shifts all at once."
+    )
+    rest_when_alone: bool = switch(True, "Those four rest while nobody is there.")
+    saccade: SaccadeParams = SaccadeParams()
+    pursuit: PursuitParams = PursuitParams()
+    neck: NeckParams = NeckParams()
+    servo: FeedbackParams = FeedbackParams()
+    fixation: FixationParams = FixationParams()
+    blink: BlinkParams = BlinkParams()
+    face: FaceParams = FaceParams()
+    posture: PostureParams = PostureParams()
+    breathing: BreathingParams = BreathingParams()
+    gesture: GestureParams = GestureParams()

@@ -1,0 +1,133 @@
+"""Turns the focus into trajectories for the head's controllers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from icu_head import msg
+from std_srvs.srv import SetBool
+from trajectory_msgs.msg import JointTrajectory
+
+from icu_gaze.core.focus import Focus
+from icu_gaze.core.geometry import Pose
+from icu_gaze.core.params import Value, number
+from icu_gaze.expression.animator import Animator, ExpressionParams
+from icu_gaze.expression.feedback import unmeasured
+from icu_gaze.head.profile import Head
+from icu_gaze.ros.head_source import HeadSource
+from icu_gaze.ros.joints import JointStates, trajectory_to_message
+from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.process import run
+from icu_gaze.ros.robot_params import RobotParams
+from icu_gaze.ros.tf import listen_to_tf
+
+START_UP = 5.0  # s in which the other nodes may still be starting, so silence is not worth a log
+OLDEST_STATE = 0.1  # s; an older stamp on fresh joint states is more likely a clock that is off
+
+
+@dataclass(frozen=True)
+class Params(ExpressionParams, RobotParams):
+    joint_timeout: float = number(
+        0.5, 0.05, 60, "s", "Stop commanding when a joint's state has not been heard for this long."
+    )
+
+
+class Expression(IcuNode[Params]):
+    def __init__(self) -> None:
+        super().__init__("expression", Params())
+        self._source = HeadSource(self, self.params.head)
+        self._animator: Animator | None = None
+        self._controllers: dict[str, Any] = {}
+        self._transforms = listen_to_tf(self)
+        self._joints = JointStates(self)
+        self._focus: Focus | None = None
+        self._aim: tuple[Focus | None, Pose] = None, Pose()
+        self._paused = False
+        self._ticks = 0
+        self._adopt_head()
+        self.receive(msg.Focus, "focus", Focus, self._hear)
+        self.create_service(SetBool, "~/pause", self._pause)
+        self.when_time_jumps(self._forget)
+        self._timer = self.create_timer(1 / self.params.rate, self._tick)
+
+    def params_changed(self, changes: Mapping[str, Value]) -> None:
+        if "rate" in changes:
+            self._timer.timer_period_ns = round(1e9 / self.params.rate)
+
+    def check_health(self) -> None:
+        self.health.values["paused"] = self._paused
+        held = self._animator.held if self._animator else []
+        self._complain("held", held and f"{', '.join(held)}: not following; stopped or blocked?")
+        topics = [
+            p.topic_name for p in self._controllers.values() if not p.get_subscription_count()
+        ]
+        self._complain("unheard", topics and f"no controller listens to {', '.join(topics)}")
+
+    def _hear(self, focus: Focus) -> None:
+        self._focus = focus
+
+    def _forget(self) -> None:
+        self._focus, self._aim = None, (None, Pose())
+
+    def _pause(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        """The last trajectory ends at rest, so falling silent is all it takes to stop."""
+        self._paused = request.data
+        if self._paused and self._animator:
+            self._animator.reset()
+        response.success, response.message = True, "paused" if self._paused else "running"
+        return response
+
+    def _adopt_head(self) -> None:
+        head = self._source.head
+        if head and not (self._animator and self._animator.head is head):
+            self._animator = Animator(head, self.params)
+            for topic in head.controllers.keys() - self._controllers.keys():
+                self._controllers[topic] = self.create_publisher(JointTrajectory, topic, 1)
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        self._adopt_head()
+        now, animator = self.now(), self._animator
+        if animator is None or self._paused:
+            return
+        head = animator.head
+        measured = self._joints.heard_since(now - self.params.joint_timeout)
+        missing = unmeasured(head, measured)
+        self._complain("joints", missing and f"joint_states has nothing on {', '.join(missing)}")
+        self._place_focus(head, measured)
+        stamp = self._joints.oldest_stamp((hinge.joint for hinge in head.neck.hinges), now)
+        animator.params = self.params
+        focus, mount = self._aim
+        trajectory = animator.step(now, focus, measured, mount, min(now - stamp, OLDEST_STATE))
+        if trajectory:
+            for topic, joints in head.controllers.items():
+                self._controllers[topic].publish(trajectory_to_message(trajectory.only(joints)))
+
+    def _place_focus(self, head: Head, measured: Mapping[str, float]) -> None:
+        """Pair the focus with the mount's pose in its frame, or keep to the last that could be."""
+        if self._focus is None:
+            return
+        prefix, robot = self.params.frame_prefix, head.robot
+        frame, mount = (
+            self._focus.frame.lstrip("/") or prefix + robot.root,
+            prefix + head.mount_link,
+        )
+        if self._transforms.connects(frame, mount):
+            self._aim = self._focus, self._transforms.lookup(frame, mount)
+        elif (link := frame.removeprefix(prefix)) in robot.links:
+            pose = robot.pose(link, measured).inverse() @ robot.pose(head.mount_link, measured)
+            self._aim = self._focus, pose
+        lost = self._aim[0] is not self._focus
+        self._complain("frame", lost and f"no transform from '{mount}' to the focus's '{frame}'")
+
+    def _complain(self, key: str, message: object) -> None:
+        """Report a problem for as long as there is a message."""
+        if message:
+            starting = self._ticks < START_UP * self.params.rate
+            self.health.problem(key, str(message), quiet=starting)
+        else:
+            self.health.clear(key)
+
+
+def main() -> int:
+    return run(Expression)
