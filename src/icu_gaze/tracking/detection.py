@@ -49,6 +49,8 @@ class Sighting:
     """Where people look to look at the robot, in the fixed frame. The camera, if not given."""
     voice: bool | None = None
     """Whether a voice other than the robot's is heard. None without a microphone."""
+    on_head: bool = False
+    """Whether the camera turns with the head."""
 
     def eccentricity(self, point: Vec3) -> float:
         """How far out a point of the fixed frame is: 0 mid-image, 1 at the edge, more beyond."""

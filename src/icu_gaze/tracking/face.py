@@ -6,14 +6,17 @@ from dataclasses import dataclass
 
 from icu_gaze.core.geometry import X_AXIS, Quat, Vec3, easing, wrap_angle
 from icu_gaze.core.params import number
+from icu_gaze.tracking.swings import swings
+
+CLOSED_LIPS = 0.04  # added to every gap, so that the flicker of closed lips is no large factor
 
 
 @dataclass(frozen=True)
 class LookingParams:
     angle: float = number(
-        0.35, 0.02, 1.5, "rad", "A head turned less than this from the robot is looking at it."
+        0.31, 0.02, 1.5, "rad", "A head turned less than this from the robot is looking at it."
     )
-    hysteresis: float = number(0.07, 0, 0.5, "rad", "How much further it must turn to stop.")
+    hysteresis: float = number(0.05, 0, 0.5, "rad", "How much further it must turn to stop.")
     pitch_weight: float = number(
         0.6, 0, 1, "", "How much a tilt counts beside a turn: people look down with their eyes."
     )
@@ -24,10 +27,11 @@ class LookingParams:
 @dataclass(frozen=True)
 class SpeakingParams:
     movement: float = number(
-        0.012, 0.001, 0.2, "", "Deviation of the lips' gap, over the eyes' width, that is speech."
+        1.45, 1.05, 5, "", "The factor by which the lips' gap grows or shrinks in a syllable."
     )
-    window: float = number(0.4, 0.1, 2, "s", "The time over which that deviation is taken.")
-    hold: float = number(0.25, 0, 3, "s", "How long speaking lasts through a pause.")
+    window: float = number(1.2, 0.3, 3, "s", "The time in which lips must both open and close.")
+    pause: float = number(0.3, 0.05, 2, "s", "Lips that rest this long have stopped.")
+    hold: float = number(0.25, 0, 3, "s", "How long speaking lasts after its last sign.")
 
 
 class Looking:
@@ -65,14 +69,13 @@ class Speaking:
         self._spoke = stamp
 
     def see(self, stamp: float, gap: float, voice: bool | None, params: SpeakingParams) -> None:
-        self._gaps.append((stamp, gap))
-        while stamp - self._gaps[0][0] > params.window and len(self._gaps) > 3:
+        """A breath or a smile moves the lips one way. Speech moves them to and fro."""
+        self._gaps.append((stamp, math.log(gap + CLOSED_LIPS)))
+        while stamp - self._gaps[0][0] > params.window:
             self._gaps.popleft()
-        if len(self._gaps) < 3 or stamp - self._gaps[0][0] > 3 * params.window or voice is False:
-            return
-        gaps = [gap for _, gap in self._gaps]
-        mean = sum(gaps) / len(gaps)
-        if math.sqrt(sum((gap - mean) ** 2 for gap in gaps) / len(gaps)) > params.movement:
+        moves = swings([gap for _, gap in self._gaps], math.log(params.movement))
+        moving = len(moves) >= 2 and stamp - self._gaps[moves[-1]][0] <= params.pause
+        if moving and voice is not False:
             self._spoke = stamp
 
     def active(self, stamp: float, params: SpeakingParams) -> bool:

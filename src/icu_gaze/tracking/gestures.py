@@ -8,6 +8,7 @@ from icu_gaze.core.geometry import Z_AXIS, Vec3
 from icu_gaze.core.params import integer, number
 from icu_gaze.core.people import Ray
 from icu_gaze.tracking.arms import HISTORY, Arm, Posture
+from icu_gaze.tracking.swings import swings
 
 FOREHEAD = Vec3(0.0, 0.0, 0.05)  # from between the eyes
 
@@ -47,10 +48,10 @@ def is_waving(arm: Arm, params: GestureParams) -> bool:
     outward = sum((posture.outward for posture in postures), Vec3()).unit()
     sideways = [(posture.wrist - posture.shoulder).dot(outward) for posture in postures]
     heights = [posture.wrist.z - posture.shoulder.z for posture in postures]
-    swings = _swings(sideways, params.wave_width)
+    strokes = swings(sideways, params.wave_width)
     return (
-        len(swings) >= params.wave_swings
-        and postures[-1].stamp - postures[swings[-1]].stamp < params.wave_pause
+        len(strokes) >= params.wave_swings
+        and postures[-1].stamp - postures[strokes[-1]].stamp < params.wave_pause
         and _travel(sideways) > _travel(heights)
         and sum(sideways) / len(sideways) > -params.wave_width
     )
@@ -113,21 +114,6 @@ def _is_stretched(posture: Posture, params: GestureParams) -> bool:
         return False
     length = posture.shoulder.distance(posture.elbow) + posture.elbow.distance(posture.wrist)
     return reach.norm() > params.point_extension * length
-
-
-def _swings(positions: list[float], width: float) -> list[int]:
-    """Where each stroke, in alternating directions, had covered `width`."""
-    swings, direction = [], 0
-    low = high = positions[0]
-    for index, position in enumerate(positions):
-        low, high = min(low, position), max(high, position)
-        heading = 1 if position - low >= width else -1 if high - position >= width else 0
-        if heading:
-            low = high = position
-            if heading != direction:
-                swings.append(index)
-                direction = heading
-    return swings
 
 
 def _travel(positions: list[float]) -> float:

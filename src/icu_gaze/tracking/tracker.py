@@ -33,7 +33,8 @@ class Tracker:
             self._absorb(sighting, previous or sighting)
             self._previous = sighting
         people = (track.report(sighting, self.params) for track in self.tracks if track.id)
-        return People(sighting.stamp, sighting.frame, tuple(people))
+        head_camera_fov = sighting.hfov if sighting.on_head else 0.0
+        return People(sighting.stamp, sighting.frame, tuple(people), head_camera_fov)
 
     def _absorb(self, sighting: Sighting, previous: Sighting) -> None:
         dt = sighting.stamp - previous.stamp

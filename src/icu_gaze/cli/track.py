@@ -1,0 +1,82 @@
+"""Find the people in every frame of a video or a folder of images, and write them to a CSV file."""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import OPTICAL
+from icu_gaze.core.params import Declaration, updated
+
+if TYPE_CHECKING:
+    from icu_gaze.core.people import Person
+    from icu_gaze.perception.frame import Frame
+
+STATES = ("looking", "speaking", "waving", "hand_raised", "grabbing", "pointing")
+COLUMNS = ("frame", "t", "id", "x", "y", "z", "u", "v", *STATES)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", type=Path, metavar="SOURCE", help="a video file or a folder of images")
+    add("--out", type=Path, required=True, metavar="FILE", help="the CSV file to write")
+    add("--depth", type=Path, metavar="DIR", help="aligned depth images, one for each frame")
+    add("--intrinsics", type=Path, metavar="FILE", help="ROS calibration YAML or Open3D JSON")
+    add("--hfov", type=float, metavar="DEG", help="the field of view, without intrinsics")
+    add("--fps", type=float, metavar="N", help="default: the video's own, or 30 for a folder")
+    add("--params", metavar="FILE", help="a parameter file; its perception section is used")
+    add("--annotated", type=Path, metavar="DIR", help="also draw each frame into this folder")
+
+
+def run(args: argparse.Namespace) -> int:
+    import cv2
+    from tqdm import tqdm
+
+    from icu_gaze.perception.camera import Camera
+    from icu_gaze.perception.overlay import annotated
+    from icu_gaze.perception.perceiver import Perceiver
+    from icu_gaze.perception.sources import Recording
+    from icu_gaze.ros.param_files import load
+
+    params = load(args.params, "perception")
+    if args.hfov is not None:
+        params = updated(params, {"hfov_deg": args.hfov})
+    recording = Recording(args.source)
+    if args.fps is not None:
+        Declaration(0.0, "", range=(0.1, 1000)).check("--fps", args.fps)
+    camera = Camera.load(args.intrinsics) if args.intrinsics else math.radians(params.hfov_deg)
+    frames = recording.frames(camera, OPTICAL, args.fps, args.depth)
+    if args.out.resolve() == args.source.resolve():
+        raise InputError(f"--out {args.out} would overwrite the source")
+    perceiver, ids, count = Perceiver(params), set(), 0
+    try:
+        for folder in filter(None, (args.out.parent, args.annotated)):
+            folder.mkdir(parents=True, exist_ok=True)
+        with args.out.open("w", newline="") as file:
+            table = csv.writer(file, lineterminator="\n")
+            table.writerow(COLUMNS)
+            for frame in tqdm(frames, total=recording.length or None, unit="frame", disable=None):
+                people = perceiver.step(frame)
+                seen = [person for person in people.people if person.visible]
+                table.writerows([count, *_cells(frame, person)] for person in seen)
+                ids |= {person.id for person in seen}
+                if args.annotated:
+                    picture = cv2.imencode(".png", annotated(frame, people)[..., ::-1])[1]
+                    (args.annotated / f"{count:06d}.png").write_bytes(picture.tobytes())
+                count += 1
+    except OSError as error:
+        raise InputError(f"{error.filename or args.out}: {error.strerror}") from None
+    print(f"{args.out}: {len(ids)} {'person' if len(ids) == 1 else 'people'} in {count} frames")
+    return 0
+
+
+def _cells(frame: Frame, person: Person) -> Iterator[object]:
+    yield from (f"{frame.stamp:.4f}", person.id)
+    yield from (f"{metres:.4f}" for metres in frame.pose.local(person.position))
+    yield from (f"{pixel:.1f}" for pixel in frame.pixels(person.position)[0])
+    yield from (int(bool(getattr(person, state))) for state in STATES)

@@ -1,0 +1,62 @@
+"""One image, with all that is known of how it was taken."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from icu_gaze.core.geometry import Pose, Vec3
+from icu_gaze.perception.camera import Camera
+from icu_gaze.perception.models import Pixels, Points
+
+PATCH = 9  # depth samples along each side of a patch
+LEAST_VALID = 0.2  # of them; fewer are the noisy rim of a hole
+
+
+@dataclass(frozen=True)
+class Depth:
+    """An image of z, aligned with the colour image. It may have another resolution."""
+
+    values: NDArray[Any]
+    unit: float
+    """Metres for each count."""
+
+    def fits(self, image: Pixels) -> bool:
+        (rows, columns), (height, width) = self.values.shape, image.shape[:2]
+        return math.isclose(columns / rows, width / height, rel_tol=0.01)
+
+
+@dataclass(frozen=True)
+class Frame:
+    stamp: float
+    image: Pixels
+    camera: Camera
+    pose: Pose
+    """The optical frame in the fixed frame, at `stamp`."""
+    fixed_frame: str = ""
+    depth: Depth | None = None
+    robot_eyes: Vec3 | None = None
+    voice: bool | None = None
+    on_head: bool = False
+    """These three are as in `Sighting`."""
+
+    def pixels(self, *points: Vec3) -> Points:
+        """Where points of the fixed frame appear."""
+        return self.camera.pixels(np.array([self.pose.local(point) for point in points]))
+
+    def measured_z(self, pixel: Points, radius: float) -> float | None:
+        """The depth sensor's median around a pixel, or None in a hole."""
+        if self.depth is None:
+            return None
+        values = self.depth.values
+        scale = values.shape[1] / self.camera.width
+        left, top = (max(0, math.floor((at - radius) * scale)) for at in pixel)
+        right, bottom = (max(0, math.ceil((at + radius) * scale) + 1) for at in pixel)
+        stride = max(1, round(2 * radius * scale / PATCH))
+        patch = values[top:bottom:stride, left:right:stride]
+        valid = patch[np.isfinite(patch) & (patch > 0)]
+        if valid.size <= LEAST_VALID * patch.size:
+            return None
+        return float(np.median(valid)) * self.depth.unit

@@ -1,0 +1,60 @@
+"""All that perception asks of neural networks. Implement `Models` to run them on other hardware."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+"""RGB, as rows, columns and channels."""
+Points = NDArray[np.float64]
+"""A row for each point. Within a picture, x runs right and y down from 0 to 1; z runs away."""
+
+FACE_SIDE = 192  # pixels of the square pictures for find_faces and face_mesh
+BODY_SIDE = 224  # for find_bodies
+POSE_SIDE = 256  # for pose
+
+
+class FoundFace(NamedTuple):
+    score: float
+    outline: Points
+    """The top left and bottom right corners."""
+    eyes: Points
+    """The person's right eye, then their left."""
+
+
+class FoundBody(NamedTuple):
+    score: float
+    head: Points
+    """The top left and bottom right corners."""
+    axis: Points
+    """The middle of the hips, then the point above the head on a circle that holds the body."""
+
+
+class Mesh(NamedTuple):
+    score: float
+    points: Points
+    """MediaPipe's 468 face landmarks."""
+
+
+class Figure(NamedTuple):
+    score: float
+    points: Points
+    """BlazePose's 33 landmarks."""
+    metric: Points
+    """The same in metres, from the middle of the hips."""
+    confidences: NDArray[np.float64]
+    axis: Points
+    """As in `FoundBody`."""
+
+
+class Models(Protocol):
+    def find_faces(self, picture: Pixels, threshold: float) -> list[FoundFace]: ...
+
+    def find_bodies(self, picture: Pixels, threshold: float) -> list[FoundBody]: ...
+
+    def face_mesh(self, picture: Pixels) -> Mesh:
+        """Of an upright face that fills the middle two thirds of the picture."""
+
+    def pose(self, picture: Pixels) -> Figure:
+        """Of an upright person whose hips are in the middle of the picture."""

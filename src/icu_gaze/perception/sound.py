@@ -1,0 +1,92 @@
+"""Samples from a WAV file or a microphone."""
+
+import struct
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.yaml_files import located
+from icu_gaze.perception.quiet import quietly
+from icu_gaze.perception.voice import Samples
+
+PCM, FLOAT, EXTENSIBLE = 1, 3, 0xFFFE
+
+
+class NoMicrophoneError(Exception):
+    """It is missing, busy or was unplugged."""
+
+
+class Microphone:
+    def __init__(self, name: str) -> None:
+        """`name` is a device's number or part of its name; empty for the default."""
+        try:
+            with quietly():
+                import sounddevice  # fails where PortAudio is not installed
+        except (ImportError, OSError) as error:
+            raise NoMicrophoneError(f"{error}; install libportaudio2 and sounddevice") from None
+        self._failure = sounddevice.PortAudioError
+        device = int(name) if name.isdecimal() else name or None
+        try:
+            with quietly():
+                self._stream: Any = sounddevice.InputStream(device=device, channels=1, latency=0.2)
+                self._stream.start()
+        except (self._failure, ValueError) as error:
+            raise NoMicrophoneError(" ".join(str(error).split())) from None
+        self.rate = int(self._stream.samplerate)
+
+    def read(self) -> Samples:
+        """All that has arrived, without waiting."""
+        try:
+            samples, _ = self._stream.read(self._stream.read_available)
+        except self._failure as error:
+            raise NoMicrophoneError(str(error)) from None
+        return np.asarray(samples[:, 0])
+
+    def close(self) -> None:
+        with quietly():
+            self._stream.close()
+
+
+def read_wav(path: Path) -> tuple[Samples, int]:
+    """The channels' mean, and the rate. Python's own `wave` cannot read float files."""
+    with located(path):
+        try:
+            chunks = _chunks(path.read_bytes())
+            kind, channels, rate, _, _, bits = struct.unpack_from("<HHIIHH", chunks[b"fmt "])
+            if kind == EXTENSIBLE:
+                (kind,) = struct.unpack_from("<H", chunks[b"fmt "], 24)
+            samples = _samples(chunks[b"data"], kind, bits)
+        except OSError as error:
+            raise InputError(error.strerror) from None
+        except (KeyError, struct.error):
+            raise InputError("not a WAV file") from None
+        if not 8000 <= rate <= 384000 or not 0 < channels <= len(samples):
+            raise InputError("holds no sound at a rate from 8 to 384 kHz")
+    frames = samples[: len(samples) - len(samples) % channels].reshape(-1, channels)
+    return frames.mean(axis=1, dtype=np.float32), rate
+
+
+def _chunks(content: bytes) -> dict[bytes, bytes]:
+    chunks, at = {}, 12
+    while content[8:12] == b"WAVE" and at + 8 <= len(content):
+        name, size = struct.unpack_from("<4sI", content, at)
+        chunks[name] = content[at + 8 : at + 8 + size]
+        at += 8 + size + size % 2
+    return chunks
+
+
+def _samples(data: bytes, kind: int, bits: int) -> Samples:
+    if bits not in {PCM: (8, 16, 24, 32), FLOAT: (32, 64)}.get(kind, ()):
+        raise InputError("holds compressed sound; only PCM and float samples can be read")
+    size = bits // 8
+    count = len(data) // size
+    if kind == FLOAT:
+        return np.frombuffer(data, f"<f{size}", count).astype(np.float32)
+    # Whatever their size, the bytes become the top of a 32-bit number.
+    words = np.zeros((count, 4), np.uint8)
+    words[:, 4 - size :] = np.frombuffer(data, np.uint8, count * size).reshape(count, size)
+    if bits == 8:
+        words[:, 3] ^= 0x80  # the only size that is stored without a sign
+    return np.asarray(words.view("<i4").ravel() / 2**31, np.float32)

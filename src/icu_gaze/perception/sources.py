@@ -1,0 +1,172 @@
+"""Images from video files, folders and webcams."""
+
+import os
+import re
+import threading
+from collections import deque
+from collections.abc import Iterator
+from itertools import starmap
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import Pose
+from icu_gaze.perception.camera import Camera
+from icu_gaze.perception.encodings import depth_from
+from icu_gaze.perception.frame import Depth, Frame
+from icu_gaze.perception.models import Pixels
+from icu_gaze.perception.quiet import quietly
+
+IMAGE_SUFFIXES = (".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp")
+USUAL_FPS = 30.0
+
+
+class Recording:
+    """A video file or a folder of images. Each pass over it starts from the beginning."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._files = image_files(path) if path.is_dir() else []
+        self.fps, self.length = USUAL_FPS, len(self._files)
+        if not self._files:
+            capture = self._open()
+            fps = capture.get(cv2.CAP_PROP_FPS)
+            self.fps = fps if 0 < fps <= 1000 else USUAL_FPS
+            self.length = max(0, int(capture.get(cv2.CAP_PROP_FRAME_COUNT)))
+            if _grab(capture) is None:
+                raise InputError(f"{path}: holds no frame that can be decoded")
+
+    def __iter__(self) -> Iterator[Pixels]:
+        if self._files:
+            yield from (_rgb(_read(file, cv2.IMREAD_COLOR)) for file in self._files)
+            return
+        capture = self._open()
+        while (image := _grab(capture)) is not None:
+            yield image
+
+    def frames(
+        self,
+        camera: Camera | float,
+        pose: Pose,
+        fps: float | None = None,
+        depth_folder: Path | None = None,
+    ) -> Iterator[Frame]:
+        """As a still camera took them, of which at least the horizontal field of view is known."""
+        depths = image_files(depth_folder) if depth_folder else []
+        if depths and self._files and len(depths) != len(self._files):
+            raise InputError(f"{depth_folder}: {len(depths)} depth images for {self.length} frames")
+
+        def frame(index: int, image: Pixels) -> Frame:
+            height, width = image.shape[:2]
+            if isinstance(camera, Camera):
+                lens = camera.resized(width, height)
+            else:
+                lens = Camera.from_fov(width, height, camera)
+            if depths and index >= len(depths):
+                raise InputError(f"{depth_folder}: no depth image for frame {index}")
+            depth = read_depth(depths[index]) if depths else None
+            if depth and not depth.fits(image):
+                raise InputError(
+                    f"{depths[index]}: not of the colour image's shape, so not aligned"
+                )
+            return Frame(index / (fps or self.fps), image, lens, pose, depth=depth)
+
+        return starmap(frame, enumerate(self))
+
+    def _open(self) -> cv2.VideoCapture:
+        if not self._path.is_file():
+            raise InputError(f"{self._path}: no such file or folder")
+        with quietly():
+            # One thread: the others would print their complaints after we stopped listening.
+            options = [cv2.CAP_PROP_N_THREADS, 1]
+            capture = cv2.VideoCapture(str(self._path.resolve()), cv2.CAP_FFMPEG, options)
+        if not capture.isOpened():
+            raise InputError(f"{self._path}: not a video that OpenCV can read")
+        return capture
+
+
+class Webcam:
+    def __init__(self, device: Path, width: int, height: int, fps: float) -> None:
+        """The size and rate are wishes: the device picks the nearest that it has."""
+        self.device = device
+        if not device.exists():
+            raise InputError(f"camera {device} does not exist: plug one in, or name a video file")
+        if not os.access(device, os.R_OK | os.W_OK):
+            raise InputError(f"no permission to use camera {device}: join the group 'video'")
+        with quietly():
+            self._capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
+            self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+            self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
+            self._capture.set(cv2.CAP_PROP_FPS, fps)
+            self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+        if _grab(self._capture) is None:
+            self._capture.release()
+            raise InputError(f"camera {device} gives no images: it is busy, or it is no camera")
+        self._images: deque[Pixels] = deque(maxlen=1)
+        self._closed = threading.Event()
+        # Reading blocks, for ten seconds if the device hangs.
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def newest(self) -> Pixels | None:
+        """The latest image, once."""
+        if not self._reader.is_alive():
+            raise InputError(f"camera {self.device} has stopped giving images")
+        return self._images.pop() if self._images else None
+
+    def close(self) -> None:
+        self._closed.set()
+        self._reader.join(timeout=0.5)
+
+    def _read(self) -> None:
+        while not self._closed.is_set():
+            found, image = self._capture.read()
+            if not found:
+                break
+            self._images.append(_rgb(image))
+        self._capture.release()
+
+
+def device_of(source: str) -> Path | None:
+    """The device that a source names, by number or path; None if it names a file."""
+    path = Path(f"/dev/video{source}" if source.isdecimal() else source)
+    return path if path.parts[:2] == ("/", "dev") and not path.is_file() else None
+
+
+def image_files(folder: Path) -> list[Path]:
+    """In natural order: 2.png comes before 10.png."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    files = [file for file in folder.iterdir() if file.suffix.lower() in IMAGE_SUFFIXES]
+    if not files:
+        raise InputError(f"{folder}: holds no images ({', '.join(IMAGE_SUFFIXES)})")
+    return sorted(files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), file.name))
+
+
+def read_depth(file: Path) -> Depth:
+    values = _read(file, cv2.IMREAD_UNCHANGED)
+    if values.ndim != 2 or values.dtype not in (np.uint16, np.float32):
+        raise InputError(f"{file}: depth must be 16-bit millimetres or 32-bit metres")
+    return depth_from(values)
+
+
+def _read(file: Path, mode: int) -> NDArray[Any]:
+    with quietly():
+        image = cv2.imread(str(file), mode)
+    if image is None:
+        raise InputError(f"{file}: not an image that OpenCV can read")
+    return image
+
+
+def _grab(capture: cv2.VideoCapture) -> Pixels | None:
+    with quietly():
+        found, image = capture.read()
+    return _rgb(image) if found else None
+
+
+def _rgb(bgr: NDArray[Any]) -> Pixels:
+    return np.asarray(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB), np.uint8)

@@ -1,0 +1,167 @@
+"""The work on one image: running the networks, and making one detection of each person."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.perception import heads
+from icu_gaze.perception.bodies import Body, Stance, window_on
+from icu_gaze.perception.frame import Frame
+from icu_gaze.perception.heads import Head
+from icu_gaze.perception.models import BODY_SIDE, FACE_SIDE, POSE_SIDE, Models
+from icu_gaze.perception.params import PerceptionParams
+from icu_gaze.perception.subject import Subject
+from icu_gaze.perception.window import Spot, Window
+from icu_gaze.tracking.detection import Detection
+
+OFF_CENTRE = 0.1  # of a window; landmarks are biased when the face is further from its middle
+NEIGHBOURHOOD = 6  # face widths across, in which a lost face is looked for
+BUILD_EASING = 0.3  # for each skeleton
+
+
+class Survey:
+    def __init__(
+        self, frame: Frame, subjects: Sequence[Subject], models: Models, params: PerceptionParams
+    ) -> None:
+        self._frame, self._models, self._params = frame, models, params
+        self._spots = {
+            subject: heads.spot_at(frame, self._expected(subject), subject.track.size or 1.0)
+            for subject in subjects
+        }
+        """Where each known head is: as expected, until it has been measured."""
+        self._known: dict[Subject, Detection] = {}
+        self._newcomers: dict[Spot, Detection] = {}
+
+    @property
+    def detections(self) -> tuple[Detection, ...]:
+        return (*self._known.values(), *self._newcomers.values())
+
+    def follow_face(self, subject: Subject) -> None:
+        spot, head = self._spots[subject], None
+        if subject.shows_face:
+            orientation = subject.track.looking.orientation
+            head = self._mesh(
+                heads.window_at(self._frame, self._expected(subject), orientation, spot)
+            )
+        if head is None or self._is_another(head.spot, subject):
+            nearby = self._faces_in(Window(spot.u, spot.v, NEIGHBOURHOOD * spot.width))
+            own = [
+                h for h in nearby if _alike(h.spot, spot) and not self._is_another(h.spot, subject)
+            ]
+            head = min(own, key=lambda h: math.dist(h.spot[:2], spot[:2]), default=None)
+            head = head and (self._mesh(head.window) or head)
+        subject.shows_face = head is not None and head.detection.orientation is not None
+        if head is not None:
+            self._record(subject, head)
+
+    def follow_body(self, subject: Subject) -> None:
+        spot = self._spots[subject]
+        body = self._pose(subject.stance.window(spot, self._frame), spot)
+        # A face seen just now says whose skeleton this must be. Otherwise they may have moved.
+        leeway = 0.7 if subject in self._known else 2.0
+        if body and (not body.spot.overlaps(spot, leeway) or self._is_another(body.spot, subject)):
+            body = None
+        subject.shows_body = body is not None
+        if body is None:
+            subject.stance = Stance()
+            return
+        trunk = body.spot
+        if subject.shows_face:
+            subject.build += BUILD_EASING * (spot.width / trunk.width - subject.build)
+        if subject not in self._known:
+            self._record(subject, self._head_at(trunk._replace(width=trunk.width * subject.build)))
+        subject.stance = Stance.seen(body.axis, self._spots[subject], self._frame)
+        detection = self._known[subject]
+        skeleton = body.skeleton(detection.position, self._frame, self._params.body)
+        self._known[subject] = replace(detection, skeleton=skeleton)
+        subject.watch_arms(self._frame.stamp, skeleton, self._params.budget)
+
+    def search_faces(self, window: Window) -> None:
+        for found in self._faces_in(window):
+            if self._is_vacant(found.spot):
+                head = self._mesh(found.window) or found
+                if self._is_vacant(head.spot):
+                    self._newcomers[head.spot] = self._ranged(head, None)
+
+    def search_bodies(self, window: Window) -> None:
+        picture = window.cut(self._frame.image, BODY_SIDE, self._all_spots())
+        for found in self._models.find_bodies(picture, self._params.search.confidence)[:2]:
+            corners = window.to_image(found.head)
+            u, v = corners.mean(axis=0)
+            spot = Spot(u, v, math.dist(*corners) / 2)
+            if not self._is_vacant(spot):
+                continue
+            body = self._pose(window_on(window.to_image(found.axis)), spot)
+            if body and body.spot.overlaps(spot, 1.0) and self._is_vacant(body.spot):
+                self._newcomers[body.spot] = self._ranged(self._head_at(body.spot), None)
+
+    def _faces_in(self, window: Window) -> list[Head]:
+        picture = window.cut(self._frame.image, FACE_SIDE)
+        faces = self._models.find_faces(picture, self._params.search.confidence)
+        return [heads.from_box(face, window, self._frame) for face in faces]
+
+    def _mesh(self, window: Window, tries: int = 2) -> Head | None:
+        mesh = self._models.face_mesh(window.cut(self._frame.image, FACE_SIDE))
+        if mesh.score < self._params.face.confidence:
+            return None
+        head = heads.from_mesh(mesh, window, self._frame, self._params.face)
+        miss = math.dist(head.window[:3], window[:3]) / window.side
+        if miss > OFF_CENTRE and tries > 1:
+            return self._mesh(head.window, tries - 1)
+        return head if self._shows(head.spot) else None
+
+    def _pose(self, window: Window, own: Spot) -> Body | None:
+        # The network goes for the clearest face that it can see, so it is shown only one.
+        others = [spot for spot in self._all_spots() if not spot.overlaps(own)]
+        figure = self._models.pose(window.cut(self._frame.image, POSE_SIDE, others))
+        body = Body.placed(figure, window)
+        sure = figure.score >= self._params.body.confidence
+        return body if sure and self._shows(body.spot) else None
+
+    def _head_at(self, spot: Spot) -> Head:
+        return Head(spot, Window(*spot), heads.rough_detection(spot, self._frame))
+
+    def _record(self, subject: Subject, head: Head) -> None:
+        self._spots[subject] = head.spot
+        self._known[subject] = self._ranged(head, subject.track.size)
+
+    def _ranged(self, head: Head, size: float | None) -> Detection:
+        return heads.ranged(head, self._frame, size, self._params.face)
+
+    def _expected(self, subject: Subject) -> Vec3:
+        return subject.track.expected(self._frame.stamp, self._params.tracking)
+
+    def _all_spots(self) -> list[Spot]:
+        """Of everyone who is in sight. Where someone went missing, another may be found."""
+        lately = self._params.tracking.visible_time
+        return [
+            spot
+            for subject, spot in self._spots.items()
+            if subject in self._known or self._frame.stamp - subject.track.last_seen <= lately
+        ] + list(self._newcomers)
+
+    def _is_vacant(self, spot: Spot) -> bool:
+        return not any(spot.overlaps(other, 1.0) for other in self._all_spots())
+
+    def _is_another(self, spot: Spot, subject: Subject) -> bool:
+        """Whether a head that was found for `subject` is better explained by someone else."""
+
+        def misfit(expected: Spot) -> float:
+            return math.dist(spot, expected)
+
+        return any(
+            spot.overlaps(place) and (other in self._known or misfit(place) < misfit(own))
+            for own in [self._spots[subject]]
+            for other, place in self._spots.items()
+            if other is not subject and place in self._all_spots()
+        )
+
+    def _shows(self, spot: Spot) -> bool:
+        return bool(self._frame.camera.shows(np.array([spot[:2]]))[0])
+
+
+def _alike(found: Spot, expected: Spot) -> bool:
+    return 0.6 < found.width / expected.width < 1.7 and found.overlaps(expected, 2.0)

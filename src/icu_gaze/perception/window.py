@@ -1,0 +1,68 @@
+"""The square part of an image that a network is shown."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from icu_gaze.perception.models import Pixels, Points
+
+GREY = (128, 128, 128)
+
+
+class Spot(NamedTuple):
+    """Where a head is in the image."""
+
+    u: float
+    v: float
+    """Between the eyes."""
+    width: float
+    """Of the face, in pixels."""
+
+    def overlaps(self, other: "Spot", share: float = 0.7) -> bool:
+        return math.dist(self[:2], other[:2]) < share * max(self.width, other.width)
+
+
+class Window(NamedTuple):
+    u: float
+    v: float
+    """The centre."""
+    side: float
+    angle: float = 0.0
+    """Clockwise, as the image is seen."""
+
+    def cut(self, image: Pixels, size: int, hidden: Iterable[Spot] = ()) -> Pixels:
+        """The window as a picture `size` pixels wide, with the `hidden` heads greyed out."""
+        # Sampling twice as finely and averaging tames aliasing, at a cost that 4K does not raise.
+        fine = size * (2 if self.side > 2 * size else 1)
+        axes = self._axes() / fine
+        origin = np.array(self[:2]) - axes.sum(axis=0) * (fine - 1) / 2
+        picture = cv2.warpAffine(
+            image,
+            np.column_stack([axes.T, origin]),
+            (fine, fine),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        )
+        if fine > size:
+            picture = cv2.resize(picture, (size, size), interpolation=cv2.INTER_AREA)
+        for spot in hidden:
+            x, y = (self._axes() @ np.subtract(spot[:2], self[:2]) / self.side**2 + 0.5) * size
+            width = spot.width / self.side * size
+            radii = round(0.65 * width), round(0.9 * width)
+            cv2.ellipse(picture, (round(x), round(y)), radii, 0, 0, 360, GREY, cv2.FILLED)
+        return np.asarray(picture, np.uint8)
+
+    def to_image(self, points: Points) -> Points:
+        """Points of the picture, from 0 to 1, as pixels of the image."""
+        return np.asarray((points[:, :2] - 0.5) @ self._axes() + self[:2])
+
+    def _axes(self) -> Points:
+        cos, sin = self.side * math.cos(self.angle), self.side * math.sin(self.angle)
+        return np.array([[cos, sin], [-sin, cos]])
+
+
+def slant(start: Points, end: Points) -> float:
+    """The angle of a line between two pixels, as `Window` takes it."""
+    return math.atan2(end[1] - start[1], end[0] - start[0])

@@ -1,0 +1,253 @@
+"""A camera's topics and transforms, joined into frames. What is missing is named."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import OPTICAL, Pose
+from icu_gaze.core.params import number, switch, text
+from icu_gaze.core.stamps import StampGate
+from icu_gaze.head.model import Head
+from icu_gaze.perception.camera import Camera
+from icu_gaze.perception.encodings import decode_colour, decode_compressed, decode_depth
+from icu_gaze.perception.frame import Depth, Frame
+from icu_gaze.perception.models import Pixels
+from icu_gaze.ros.images import NEWEST, ImageSubscription
+from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.tf import fixed_frame, listen_to_tf
+from icu_gaze.wire.codec import seconds
+
+GRACE = 2.0  # seconds that other topics get to connect, before their absence is news
+POLL = 0.004  # seconds
+BACKLOG = 4  # images that may wait for their transform or depth
+
+
+@dataclass(frozen=True)
+class FeedParams:
+    compressed: bool = switch(False, "Read image_raw/compressed, not image_raw.", read_only=True)
+    reliable: bool = switch(
+        True, "Subscribe reliably to a reliable camera. Turn off on weak Wi-Fi."
+    )
+    stamp_offset: float = number(0, -1, 1, "s", "Added to image stamps; negative if they are late.")
+    frame: str = text("", "The camera's frame, if the images name the wrong one.")
+    optical: bool = switch(True, "That frame has z forward. Turn off if it has x forward.")
+    patience: float = number(
+        0.05, 0, 1, "s", "How long an image waits for its transform and depth."
+    )
+    depth_tolerance: float = number(0.05, 0, 1, "s", "How far depth's stamp may be from colour's.")
+
+
+class _Arrival(NamedTuple):
+    stamp: float
+    message: Any
+
+
+class CameraFeed:
+    def __init__(
+        self,
+        node: IcuNode[Any],
+        head: Head,
+        on_frame: Callable[[Frame], None],
+        on_move: Callable[[], None],
+    ) -> None:
+        """The node's parameters must hold `camera`, `hfov_deg`, `fixed_frame` and `frame_prefix`.
+
+        `on_move` is called when the camera's place is learnt or lost, which moves all that it saw.
+        """
+        self._node, self._head, self._health = node, head, node.health
+        self._on_frame, self._on_move = on_frame, on_move
+        self._transforms = listen_to_tf(node)
+        self._calibration: Camera | None = None
+        self._placed = False
+        self._first_image = self._last_image = self._last_depth = self._in_step = -math.inf
+        self._waiting_since = 0.0
+        self._poll = node.create_timer(POLL, self._deliver)
+        self._reset()
+        node.when_time_jumps(self._reset)
+        colour: tuple[Any, str] = Image, "image_raw"
+        if node.params.camera.compressed:
+            colour = CompressedImage, f"{node.resolve_topic_name('image_raw')}/compressed"
+        self._colour = ImageSubscription(node, *colour, self._receive_image)
+        self._depth = ImageSubscription(node, Image, "depth/image_raw", self._receive_depth)
+        node.listen(CameraInfo, "camera_info", self._receive_info, NEWEST)
+        self._started = time.monotonic()
+
+    def check_health(self) -> None:
+        for subscription in (self._colour, self._depth):
+            subscription.match_publishers(self._node.params.camera.reliable)
+        if time.monotonic() - max(self._last_image, self._started + GRACE) > GRACE:
+            self._health.problem("images", f"no images arrive on {self._colour.topic}", error=True)
+        self._health.values["images restamped"] = self._gate.restamped
+        self._health.values["images out of order"] = self._gate.dropped
+
+    def _reset(self) -> None:
+        self._gate = StampGate()
+        self._images: deque[_Arrival] = deque(maxlen=BACKLOG)
+        self._depths: deque[Image] = deque(maxlen=BACKLOG)
+        self._poll.cancel()
+
+    def _receive_info(self, info: CameraInfo) -> None:
+        self._calibration = None
+        if any(info.k):
+            self._calibration = Camera.calibrated(
+                info.width, info.height, list(info.k), list(info.d), info.distortion_model
+            )
+
+    def _receive_depth(self, message: Image) -> None:
+        self._last_depth = time.monotonic()
+        self._depths.append(message)
+
+    def _receive_image(self, message: Any) -> None:
+        now, self._last_image = self._node.now(), time.monotonic()
+        if math.isinf(self._first_image):
+            self._first_image = self._last_image
+        self._health.clear("images")
+        offset = self._node.params.camera.stamp_offset
+        stamp = self._gate.admit(seconds(message.header.stamp) + offset, now)
+        if stamp is not None:
+            if not self._images:
+                self._waiting_since = self._last_image
+            self._images.append(_Arrival(stamp, message))
+            self._deliver()
+
+    def _deliver(self) -> None:
+        """Hand on the newest image whose transform and depth have come, or else the newest."""
+        chosen = next((image for image in reversed(self._images) if self._is_ready(image)), None)
+        if (
+            self._images
+            and time.monotonic() - self._waiting_since >= self._node.params.camera.patience
+        ):
+            chosen = chosen or self._images[-1]
+        if chosen is not None:
+            while self._images.popleft() is not chosen:
+                pass
+            if frame := self._frame(chosen):
+                self._on_frame(frame)
+            self._waiting_since = time.monotonic()
+        if self._images:
+            self._poll.reset()
+        else:
+            self._poll.cancel()
+
+    def _is_ready(self, image: _Arrival) -> bool:
+        if self._depths and time.monotonic() - self._last_depth < GRACE:
+            lag = seconds(image.message.header.stamp) - seconds(self._depths[-1].header.stamp)
+            if self._node.params.camera.depth_tolerance / 2 < lag < GRACE:
+                return False
+        frames = self._fixed_frame(), self._camera_frame(image.message)
+        connected = self._transforms.connects(*frames)
+        return not connected or self._transforms.known_until(*frames) >= image.stamp - 1e-6
+
+    def _frame(self, image: _Arrival) -> Frame | None:
+        stamp, message = image
+        try:
+            raw = isinstance(message, Image)
+            pixels = decode_colour(message) if raw else decode_compressed(message.data)
+        except InputError as error:
+            self._health.problem(
+                "encoding", f"cannot read {self._colour.topic}: {error}", error=True
+            )
+            return None
+        self._health.clear("encoding")
+        fixed, face = self._fixed_frame(), self._face(stamp)
+        camera, pose = self._camera(pixels), self._pose(message, stamp, face)
+        depth = self._depth_for(message, pixels)
+        return Frame(
+            stamp,
+            pixels,
+            camera,
+            pose,
+            fixed,
+            depth,
+            face.position,
+            on_head=self._is_on_head(message),
+        )
+
+    def _camera(self, pixels: Pixels) -> Camera:
+        height, width = pixels.shape[:2]
+        if self._calibration:
+            self._health.clear("calibration")
+            return self._calibration.resized(width, height)
+        hfov = self._node.params.hfov_deg
+        self._miss("calibration", f"no calibration on camera_info: assuming hfov_deg = {hfov:g}")
+        return Camera.from_fov(width, height, math.radians(hfov))
+
+    def _pose(self, message: Any, stamp: float, face: Pose) -> Pose:
+        fixed, camera = self._fixed_frame(), self._camera_frame(message)
+        placed = self._transforms.connects(fixed, camera)
+        if placed != self._placed:
+            self._placed = placed
+            self._on_move()
+        if not placed:
+            self._miss(
+                "transform",
+                f"no transform from '{camera}' to '{fixed}': assuming that the camera is where "
+                "the face is at rest",
+            )
+            return face @ OPTICAL
+        if stamp - self._transforms.known_until(fixed, camera) > 0.5:
+            self._miss("transform", f"the transform from '{camera}' to '{fixed}' is out of date")
+        else:
+            self._health.clear("transform")
+        pose = self._transforms.lookup(fixed, camera, stamp)
+        return pose if self._node.params.camera.optical else pose @ OPTICAL
+
+    def _is_on_head(self, message: Any) -> bool:
+        camera, prefix = self._camera_frame(message), self._node.params.frame_prefix
+        return any(
+            self._transforms.connects(prefix + link, camera)
+            and math.isinf(self._transforms.known_until(prefix + link, camera))
+            for link in (self._head.skull_link, *self._head.gaze_links)
+        )
+
+    def _face(self, stamp: float) -> Pose:
+        """The robot's face at rest, in the fixed frame. It moves little as the head turns."""
+        head, fixed = self._head, self._fixed_frame()
+        mount = self._node.params.frame_prefix + head.mount_link
+        if self._transforms.connects(fixed, mount):
+            return self._transforms.lookup(fixed, mount, stamp) @ head.face_at_rest
+        return head.robot.pose(head.mount_link, head.rest) @ head.face_at_rest
+
+    def _depth_for(self, colour: Any, pixels: Pixels) -> Depth | None:
+        if not self._depths:
+            return None
+
+        def gap(message: Image) -> float:
+            return abs(seconds(message.header.stamp) - seconds(colour.header.stamp))
+
+        nearest = min(self._depths, key=gap)
+        try:
+            depth = decode_depth(nearest)
+            frames = [message.header.frame_id.lstrip("/") for message in (nearest, colour)]
+            if all(frames) and frames[0] != frames[1]:
+                raise InputError("it is not aligned: it is in '{}', colour in '{}'".format(*frames))
+            if not depth.fits(pixels):
+                raise InputError("it is not aligned: its shape is not that of the colour image")
+            if gap(nearest) > self._node.params.camera.depth_tolerance:
+                if time.monotonic() - self._in_step > GRACE:  # one dropped image is no news
+                    raise InputError("none is stamped within camera.depth_tolerance of the colour")
+                return None
+        except InputError as error:
+            self._miss("depth", f"judging distance by size, without {self._depth.topic}: {error}")
+            return None
+        self._in_step = time.monotonic()
+        self._health.clear("depth")
+        return depth
+
+    def _miss(self, key: str, message: str) -> None:
+        if time.monotonic() - self._first_image > GRACE:
+            self._health.problem(key, message)
+
+    def _fixed_frame(self) -> str:
+        params = self._node.params
+        root = self._head.robot.root
+        return fixed_frame(self._transforms, params.fixed_frame, root, params.frame_prefix)
+
+    def _camera_frame(self, message: Any) -> str:
+        return str(self._node.params.camera.frame or message.header.frame_id).lstrip("/")

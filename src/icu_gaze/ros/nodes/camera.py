@@ -1,0 +1,132 @@
+"""The camera node: a webcam, or a video that loops."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+from sensor_msgs.msg import CameraInfo, Image
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import OPTICAL
+from icu_gaze.core.params import integer, number, switch, text
+from icu_gaze.head.profile import load_head
+from icu_gaze.perception.camera import Camera
+from icu_gaze.perception.models import Pixels
+from icu_gaze.perception.sources import Recording, Webcam, device_of
+from icu_gaze.perception.warp import warped
+from icu_gaze.ros.images import image_message, info_message
+from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.process import run
+from icu_gaze.ros.robot_params import RobotParams
+from icu_gaze.ros.tf import TfBroadcaster, listen_to_tf
+
+FIXED_FRAME = "fixed_camera_optical_frame"
+POLL = 0.005  # seconds
+RETRY = 1.0  # seconds between attempts to open a webcam that was unplugged
+STALE = 0.25  # seconds; a head that has sent no pose for this long is taken to be still
+
+
+@dataclass(frozen=True)
+class Params(RobotParams):
+    source: str = text(
+        "0", "A device's number or path, a video, or images' folder.", read_only=True
+    )
+    mount: str = text("fixed", "Where the camera is.", "fixed", "head", read_only=True)
+    intrinsics: str = text("", "A ROS calibration YAML or Open3D JSON file.", read_only=True)
+    hfov_deg: float = number(70, 10, 160, "deg", "The field of view, without intrinsics.")
+    width: int = integer(640, 16, 4096, "Asked of a webcam.", read_only=True)
+    height: int = integer(480, 16, 3072, "Asked of a webcam.", read_only=True)
+    fps: int = integer(30, 1, 240, "Asked of a webcam. A video keeps its own.", read_only=True)
+    warp: bool = switch(
+        True, "On the head, turn the picture with it. Off for a camera that is there."
+    )
+    scene_distance: float = number(1.2, 0.5, 20, "m", "How far away a warped picture hangs.")
+
+
+class CameraNode(IcuNode[Params]):
+    def __init__(self) -> None:
+        super().__init__("camera", Params())
+        cv2.setNumThreads(1)
+        params = self.params
+        self._head = head = load_head(params.head)
+        self._calibration = Camera.load(Path(params.intrinsics)) if params.intrinsics else None
+        self._mount = params.frame_prefix + head.mount_link
+        if params.mount == "head" and not head.camera_link:
+            raise InputError(f"mount:=head needs a 'camera' link in the profile of '{params.head}'")
+        self._webcam: Webcam | None = None
+        self._retry_at = 0.0
+        if device := device_of(params.source):
+            self._webcam = self._open(device)
+            self.create_timer(POLL, lambda: self._capture(device))
+        else:
+            recording = Recording(Path(params.source).expanduser())
+            images = _looped(recording)
+            self.create_timer(1 / recording.fps, lambda: self._publish(next(images)))
+        self._images = self.create_publisher(Image, "image_raw", 1)
+        self._infos = self.create_publisher(CameraInfo, "camera_info", 1)
+        if params.mount == "head":
+            self._frame = params.frame_prefix + head.camera_link
+            self._transforms = listen_to_tf(self)
+        else:
+            self._frame = params.frame_prefix + FIXED_FRAME
+            link = self._mount, self._frame, head.face_at_rest @ OPTICAL
+            TfBroadcaster(self, static=True).send(self.now(), [link])
+
+    def close(self) -> None:
+        if self._webcam:
+            self._webcam.close()
+        self._webcam = None
+
+    def _open(self, device: Path) -> Webcam:
+        return Webcam(device, self.params.width, self.params.height, self.params.fps)
+
+    def _capture(self, device: Path) -> None:
+        if self._webcam is None and time.monotonic() < self._retry_at:
+            return
+        try:
+            self._webcam = self._webcam or self._open(device)
+            image = self._webcam.newest()
+        except InputError as error:
+            self.health.problem("webcam", str(error), error=True)
+            self.close()
+            self._retry_at = time.monotonic() + RETRY
+            return
+        self.health.clear("webcam")
+        if image is not None:
+            self._publish(image)
+
+    def _publish(self, image: Pixels) -> None:
+        stamp, (height, width) = self.now(), image.shape[:2]
+        camera = Camera.from_fov(width, height, math.radians(self.params.hfov_deg))
+        if self._calibration:
+            camera = self._calibration.resized(width, height)
+        if self.params.mount == "head" and self.params.warp:
+            image, stamp = self._as_the_head_sees(image, camera, stamp)
+        message = image_message(image, stamp, self._frame)
+        self._infos.publish(info_message(camera, message.header))
+        self._images.publish(message)
+
+    def _as_the_head_sees(self, image: Pixels, camera: Camera, now: float) -> tuple[Pixels, float]:
+        """The view from the head's latest pose, with that pose's time."""
+        frames = self._mount, self._frame
+        if not self._transforms.connects(*frames):
+            self.health.problem("tf", "no transform from '{}' to '{}'".format(*frames), quiet=True)
+            return image, now
+        self.health.clear("tf")
+        known = self._transforms.known_until(*frames)
+        stamp = known if now - STALE < known < now else now
+        home = self._head.face_at_rest @ OPTICAL
+        pose = home.inverse() @ self._transforms.lookup(*frames, stamp)
+        return warped(image, camera, self.params.scene_distance, camera, pose), stamp
+
+
+def _looped(recording: Recording) -> Iterator[Pixels]:
+    while True:
+        yield from recording
+
+
+def main() -> int:
+    return run(CameraNode)

@@ -1,0 +1,91 @@
+"""The voice node: a microphone or a WAV file in, voice activity out."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from icu_head.msg import Speech
+from std_msgs.msg import Bool
+
+from icu_gaze.core.params import text
+from icu_gaze.perception.sound import Microphone, NoMicrophoneError, read_wav
+from icu_gaze.perception.voice import Samples, VoiceDetector, VoiceParams
+from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.process import run
+
+PERIOD = 0.05  # seconds
+RETRY = 3.0  # seconds between attempts to open the microphone
+
+
+@dataclass(frozen=True)
+class Params(VoiceParams):
+    source: str = text(
+        "",
+        "A .wav file, which loops, or a microphone's number or name. Empty: the default one.",
+        read_only=True,
+    )
+
+
+class Playback:
+    """A file, read as a microphone would give it."""
+
+    def __init__(self, path: Path) -> None:
+        self._samples, self.rate = read_wav(path)
+        self._start, self._given = time.monotonic(), 0
+
+    def read(self) -> Samples:
+        due = int((time.monotonic() - self._start) * self.rate)
+        indices, self._given = np.arange(max(self._given, due - self.rate), due), due
+        return self._samples.take(indices, mode="wrap")
+
+
+class VoiceNode(IcuNode[Params]):
+    def __init__(self) -> None:
+        super().__init__("voice", Params())
+        self._source: Playback | Microphone | None = None
+        self._robot_speaking = False
+        self._retry_at = 0.0
+        path = Path(self.params.source).expanduser()
+        if path.suffix.lower() == ".wav" or path.is_file():
+            self._use(Playback(path))
+        self._activity = self.create_publisher(Bool, "voice_activity", 10)
+        self.listen(Speech, "speech", lambda speech: self._note_speech(speech.speaking))
+        self.listen(Bool, "robot_speaking", lambda flag: self._note_speech(flag.data))
+        self.create_timer(PERIOD, self._listen)
+
+    def close(self) -> None:
+        if isinstance(self._source, Microphone):
+            self._source.close()
+        self._source = None
+
+    def _note_speech(self, speaking: bool) -> None:
+        self._robot_speaking = speaking
+
+    def _use(self, source: Playback | Microphone) -> Playback | Microphone:
+        self._source, self._detector = source, VoiceDetector(source.rate, self.params)
+        return source
+
+    def _listen(self) -> None:
+        """Without a microphone nothing is published, and perception goes by lips alone."""
+        if self._source is None and time.monotonic() < self._retry_at:
+            return
+        try:
+            samples = (self._source or self._use(Microphone(self.params.source))).read()
+        except NoMicrophoneError as error:
+            self.health.problem("microphone", f"no microphone, so lips alone show speech: {error}")
+            self.close()
+            self._retry_at = time.monotonic() + RETRY
+            return
+        self.health.clear("microphone")
+        detector = self._detector
+        detector.params = self.params
+        self._activity.publish(
+            Bool(data=detector.hear(samples, robot_speaking=self._robot_speaking))
+        )
+        self.health.values["level (dBFS)"] = round(detector.level)
+        self.health.values["noise floor (dBFS)"] = round(detector.floor)
+
+
+def main() -> int:
+    return run(VoiceNode)
