@@ -3,9 +3,12 @@
 std_msgs/Header header
 Event[] events
 Person[] people                     # without skeletons; not visible outside the field of view
-ObjectOfInterest[] objects          # those inside the field of view, or hinted at
+string[] engaged                    # the ids of those who are dealing with the robot
+Engagement[] engagement             # what changed about that in this step
+ObjectOfInterest[] objects
 geometry_msgs/Pose head             # between the robot's eyes, x along its face and z up
 geometry_msgs/Pose body             # the same with the neck at rest
+float64 head_camera_fov             # as in People
 Hint[<=1] hint                      # present while the task's goals are unmet
 Affect affect
 SideInput[] consumed

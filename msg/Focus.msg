@@ -12,7 +12,7 @@ string kind                        # endogenous, exogenous, spontaneous or comma
 string cause
 float64 force
 string reason                      # why it won, in words
-Claim[] claims                     # what competed; filled only at the step that chooses
+Claim[] claims                     # the winner, then what it beat; only at the step that chooses
 
 string expression "neutral"        # neutral, positive, negative or surprise
 float64 intensity
@@ -23,6 +23,7 @@ float64 aversion_yaw               # the eyes alone look this far to the left of
 float64 aversion_pitch             # and this far above it
 float64[<=1] head_alignment        # 0 (a glance) to 1 (full facing); empty leaves it to expression
 float64[<=1] max_speed             # of the neck
+float64 saccade_speed 1.0          # a factor on the usual speed of the eyes
 bool in_company                    # someone is there
 bool in_conversation               # the robot or someone present is speaking
 

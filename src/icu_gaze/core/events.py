@@ -28,6 +28,7 @@ class Event:
     gaze_time: float
     stamp: float
     user: str = ""
+    social: bool = False
     terms: tuple[Term, ...] = ()
     expression: Expression = "neutral"
     intensity: float = 0.0
@@ -38,6 +39,14 @@ class Affect:
     emotion: str = ""
     intensity: float = 0.0
     mood: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Engagement:
+    stamp: float
+    frame: str
+    person: str
+    change: Literal["arrived", "engaged", "disengaged", "left"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +64,9 @@ class Events:
     events: tuple[Event, ...] = ()
     people: tuple[Person, ...] = ()
     objects: tuple[ObjectOfInterest, ...] = ()
+    engaged: tuple[str, ...] = ()
+    engagement: tuple[Engagement, ...] = ()
+    head_camera_fov: float = 0.0
     hint: Hint | None = None
     affect: Affect = Affect()
     consumed: tuple[SideInput, ...] = ()

@@ -37,6 +37,7 @@ class Focus:
     aversion_pitch: float = 0.0
     head_alignment: float | None = None
     max_speed: float | None = None
+    saccade_speed: float = 1.0
     in_company: bool = False
     in_conversation: bool = False
     consumed: tuple[SideInput, ...] = ()

@@ -62,3 +62,4 @@ class People:
     stamp: float
     frame: str
     people: tuple[Person, ...] = ()
+    head_camera_fov: float = 0.0

@@ -52,3 +52,9 @@ class TaskProgress:
             raise InputError(f"progress must be from -1 to 1, not {self.progress}")
         if not 0 <= self.gaze_time <= 60:
             raise InputError(f"gaze_time must be from 0 to 60 s, not {self.gaze_time}")
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    direction: Vec3
+    """From the head, in the fixed frame."""

@@ -39,6 +39,9 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.create_timer(1.0, self._report)
 
+    def check_params(self, params: P) -> None:
+        """Override this to refuse a change with `InputError`, such as a file that is missing."""
+
     def params_changed(self, changes: Mapping[str, Value]) -> None:
         """Override this to hand `self.params` on."""
 
@@ -93,6 +96,7 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
             return super().set_parameters_atomically(for_ros)
         try:
             params = updated(self.params, asked)
+            self.check_params(params)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
         old = values(self.params)

@@ -1,0 +1,74 @@
+"""With a narrow camera on the head, knowing who is there takes looking around."""
+
+import math
+from dataclasses import dataclass, replace
+
+from icu_gaze.attention.look import Look, Plan, Rank, look_along, own_event
+from icu_gaze.attention.scene import Scene
+from icu_gaze.core.geometry import X_AXIS, Vec3, clamp, wrap_angle
+from icu_gaze.core.params import number, switch
+
+BEARINGS = tuple(math.radians(degrees) for degrees in range(-180, 180, 10))
+USABLE = 0.45  # of the angle of view, to either side: a face on the very edge is not found
+
+
+@dataclass(frozen=True)
+class ExploringParams:
+    enabled: bool = switch(True, "With a camera on the head, revisit people and scan the room.")
+    revisit_after: float = number(15, 1, 3600, "s", "Look again at someone unseen for this long.")
+    scan_after: float = number(12, 1, 3600, "s", "Scan a direction unseen for this long.")
+    scan_after_in_company: float = number(30, 1, 3600, "s", "The same while someone is engaged.")
+    scan_deg: float = number(90, 0, 180, "degrees", "How far to either side scanning covers.")
+    gaze_time: float = number(1.5, 0.1, 60, "s", "How long a revisit or a scan lasts.")
+
+
+class Exploring:
+    def __init__(self, params: ExploringParams) -> None:
+        self.params = params
+        self._unseen = dict.fromkeys(BEARINGS, math.inf)
+
+    def observe(self, scene: Scene) -> None:
+        events = scene.events
+        if events.head_camera_fov:
+            facing = events.body.orientation.inverse() @ events.head.orientation
+            self._cover(facing.rotate(X_AXIS).angles()[0], scene, scene.dt)
+
+    def plan(self, scene: Scene) -> Plan:
+        if not (self.params.enabled and scene.events.head_camera_fov):
+            return ()
+        look = self._revisit(scene) or self._scan(scene)
+        return (replace(look, head_alignment=1.0),) if look else ()
+
+    def _revisit(self, scene: Scene) -> Look | None:
+        unseen = {
+            id_: min(scene.t - person.last_seen, scene.waited(id_))
+            for id_, person in scene.people.items()
+            if not person.visible
+        }
+        id_ = max(unseen, key=unseen.__getitem__, default=None)
+        if id_ is None or unseen[id_] < self.params.revisit_after:
+            return None
+        event = own_event("spontaneous", "revisit", scene.t, scene.people[id_].position, id_)
+        return Look(event, Rank.EXPLORING, f"unseen for {unseen[id_]:.0f} s", self.params.gaze_time)
+
+    def _scan(self, scene: Scene) -> Look | None:
+        params, reach = self.params, math.radians(self.params.scan_deg)
+        due = params.scan_after_in_company if scene.events.engaged else params.scan_after
+        stale = [b for b, age in self._unseen.items() if abs(b) <= reach and age >= due]
+        # Two scans in a row would be a long time to leave someone who is engaged.
+        if not stale or (scene.events.engaged and scene.look and not scene.target):
+            return None
+        bearing = max(stale, key=lambda b: (self._unseen[b], abs(b)))
+        farthest = max(0.0, reach - USABLE * scene.events.head_camera_fov)
+        yaw = clamp(bearing, -farthest, farthest)
+        self._cover(yaw, scene)  # even if the neck cannot get there, or it would try for ever
+        self._unseen[bearing] = 0.0
+        reason = "has not looked there lately"
+        direction = Vec3.from_angles(yaw, 0)
+        return look_along(direction, "scan", Rank.EXPLORING, reason, scene.t, params.gaze_time)
+
+    def _cover(self, yaw: float, scene: Scene, dt: float = 0.0) -> None:
+        half = USABLE * scene.events.head_camera_fov
+        for bearing in BEARINGS:
+            seen = abs(wrap_angle(bearing - yaw)) <= half
+            self._unseen[bearing] = 0.0 if seen else self._unseen[bearing] + dt

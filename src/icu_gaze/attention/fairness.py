@@ -1,0 +1,42 @@
+"""Nobody is left out: waiting raises a claim, long attention lowers it, and there is a deadline."""
+
+from dataclasses import dataclass
+
+from icu_gaze.attention.look import Look, Plan, Rank, own_event
+from icu_gaze.attention.scene import Scene
+from icu_gaze.core.events import Event
+from icu_gaze.core.params import number, switch
+
+CROWD_ROOM = 2.5  # in a crowd the deadline stretches, so that such glances take 1/2.5 of the time
+
+
+@dataclass(frozen=True)
+class FairnessParams:
+    enabled: bool = switch(True, "Share the gaze out. Off, the strongest wins and the rest drop.")
+    waiting_gain: float = number(
+        0.015, 0, 10, "1/s", "What each second of waiting adds to a claim."
+    )
+    fatigue: float = number(0.3, 0, 10, "", "What having had all the recent gaze takes off it.")
+    memory: float = number(10, 0.1, 600, "s", "How long gaze counts as recent.")
+    deadline: float = number(12, 1, 3600, "s", "Someone engaged waits at most this long.")
+    glance_time: float = number(1, 0.1, 60, "s", "How long the look at the deadline lasts.")
+
+
+def strength(event: Event, scene: Scene, params: FairnessParams) -> float:
+    if not params.enabled or event.kind != "endogenous":
+        return event.force
+    waited = min(scene.waited(event.user), params.deadline)
+    return event.force + params.waiting_gain * waited - params.fatigue * scene.share(event.user)
+
+
+def overdue(scene: Scene, params: FairnessParams) -> Plan:
+    engaged = [id_ for id_ in scene.events.engaged if id_ in scene.people]
+    if not (params.enabled and engaged):
+        return ()
+    id_ = max(engaged, key=scene.waited)
+    if scene.waited(id_) < max(params.deadline, CROWD_ROOM * params.glance_time * len(engaged)):
+        return ()
+    event = own_event("endogenous", "overdue", scene.t, scene.people[id_].position, id_)
+    reason = f"has waited {scene.waited(id_):.0f} s for a look"
+    # Once the glance has been seen it has done its work, so it holds at a low rank.
+    return (Look(event, Rank.EXPLORING, reason, params.glance_time),)

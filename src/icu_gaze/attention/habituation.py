@@ -1,0 +1,89 @@
+"""A stimulus that keeps coming stops drawing the gaze."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from random import Random
+
+from icu_gaze.core.chance import around
+from icu_gaze.core.events import Event
+from icu_gaze.core.geometry import easing
+from icu_gaze.core.params import number, switch
+
+FORGOTTEN = 0.01  # a threshold this low holds nothing back
+
+
+@dataclass(frozen=True)
+class HabituationParams:
+    timed: bool = switch(True, "Habituate with time constants, not by iCu's rule for each cycle.")
+    per_source: bool = switch(True, "Keep a threshold for each source, not one for everything.")
+    rise_time: float = number(1.5, 0.01, 600, "s", "Timed: how fast the threshold rises.")
+    recovery_time: float = number(30, 0.01, 3600, "s", "Timed: how fast it falls again.")
+    hold: float = number(3, 0, 600, "s", "Timed: a pause this short does not end a stimulus.")
+    level: float = number(0.9, 0, 1, "", "Timed: habituated at this share of the stimulus.")
+    attenuation: float = number(30, 1, 1e4, "", "By cycle: the larger, the slower.")
+    ignore_time: float = number(3, 0, 600, "s", "By cycle: the mean time of ignoring.")
+    ignore_spread: float = number(0.5, 0, 1, "", "By cycle: the share by which that time varies.")
+
+
+def source(event: Event) -> str:
+    """Whatever has no id is one source for each cause."""
+    return event.target or f"({event.cause})"
+
+
+@dataclass(slots=True)
+class _Threshold:
+    value: float = 0.0
+    peak: float = 0.0
+    peak_time: float = -math.inf
+    ignoring_until: float = -math.inf
+
+    def cycle(self, exog_max: float, t: float, params: HabituationParams, random: Random) -> None:
+        """The published rule. With no event there is nothing to compare the threshold with."""
+        self.value += (exog_max - self.value) / params.attenuation
+        if self.value > exog_max > 0 and t >= self.ignoring_until:
+            self.ignoring_until = t + around(random, params.ignore_time, params.ignore_spread)
+
+    def follow(self, stimulus: float, t: float, dt: float, params: HabituationParams) -> None:
+        # Fidgeting comes in bursts, so it is their peaks that the threshold must reach.
+        if stimulus >= self.peak or t - self.peak_time > params.hold:
+            self.peak, self.peak_time = stimulus, t
+        time_constant = params.rise_time if self.peak > self.value else params.recovery_time
+        self.value += (self.peak - self.value) * easing(dt, time_constant)
+
+
+class Habituation:
+    def __init__(self, params: HabituationParams, random: Random) -> None:
+        self.params = params
+        self._random = random
+        self._thresholds: dict[str, _Threshold] = {}
+
+    def step(self, exogenous: Iterable[Event], t: float, dt: float) -> None:
+        stimuli: dict[str, float] = {}
+        for event in exogenous:
+            key = self._key(event)
+            stimuli[key] = max(event.force, stimuli.get(key, 0.0))
+            self._thresholds.setdefault(key, _Threshold())
+        for key, threshold in list(self._thresholds.items()):
+            stimulus = stimuli.get(key, 0.0)
+            if self.params.timed:
+                threshold.follow(stimulus, t, dt, self.params)
+            else:
+                threshold.cycle(stimulus, t, self.params, self._random)
+            at_rest = max(stimulus, threshold.peak, threshold.value) < FORGOTTEN
+            if at_rest and t >= threshold.ignoring_until:
+                del self._thresholds[key]
+
+    def threshold(self, event: Event) -> float:
+        return self._of(event).value
+
+    def ignores(self, event: Event, t: float) -> bool:
+        if self.params.timed:
+            return self._of(event).value >= self.params.level * event.force
+        return t < self._of(event).ignoring_until
+
+    def _of(self, event: Event) -> _Threshold:
+        return self._thresholds.get(self._key(event)) or _Threshold()
+
+    def _key(self, event: Event) -> str:
+        return source(event) if self.params.per_source else ""

@@ -1,0 +1,39 @@
+"""All of attention's parameters. Each group is declared beside the rule that reads it."""
+
+from dataclasses import dataclass
+
+from icu_gaze.attention.commands import CommandParams
+from icu_gaze.attention.company import CompanyParams
+from icu_gaze.attention.conversation import ConversationParams
+from icu_gaze.attention.driving import DrivingParams
+from icu_gaze.attention.exploring import ExploringParams
+from icu_gaze.attention.fairness import FairnessParams
+from icu_gaze.attention.floor import FloorParams
+from icu_gaze.attention.habituation import HabituationParams
+from icu_gaze.attention.idle.policies import IdleParams
+from icu_gaze.attention.initiative import InitiativeParams
+from icu_gaze.attention.selection import SelectionParams
+from icu_gaze.attention.startle import StartleParams
+from icu_gaze.core.params import integer, number, switch
+
+
+@dataclass(frozen=True)
+class AttentionParams:
+    seed: int = integer(0, 0, 2**31 - 1, "Seeds every random choice.", read_only=True)
+    interruptions: bool = switch(True, "Let a rule cut short a look of a lower rank.")
+    shortest_look: float = number(
+        0.5, 0, 60, "s", "Only a startle or a command ends a look sooner."
+    )
+    shortest_return: float = number(1, 0, 60, "s", "The least that a look lasts when it resumes.")
+    selection: SelectionParams = SelectionParams()
+    habituation: HabituationParams = HabituationParams()
+    initiative: InitiativeParams = InitiativeParams()
+    fairness: FairnessParams = FairnessParams()
+    startle: StartleParams = StartleParams()
+    company: CompanyParams = CompanyParams()
+    floor: FloorParams = FloorParams()
+    conversation: ConversationParams = ConversationParams()
+    exploring: ExploringParams = ExploringParams()
+    driving: DrivingParams = DrivingParams()
+    idle: IdleParams = IdleParams()
+    commands: CommandParams = CommandParams()

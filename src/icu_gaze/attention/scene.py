@@ -1,0 +1,97 @@
+"""What every rule of attention may know: the latest events, and where the gaze has been."""
+
+import math
+from dataclasses import dataclass
+
+from icu_gaze.attention.look import Look
+from icu_gaze.core.events import Events
+from icu_gaze.core.geometry import Pose, Vec3, easing
+from icu_gaze.core.people import Person
+from icu_gaze.core.task import ObjectOfInterest
+
+LONGEST_STEP = 0.5  # seconds; a gap in the input is not time spent looking
+VELOCITY_SMOOTHING = 0.3  # seconds; odometry is sampled unevenly
+FASTEST_DRIVE = 10.0  # m/s; anything faster is a localisation jump
+
+
+@dataclass(slots=True)
+class _Record:
+    known_since: float
+    last_looked: float = -math.inf
+    share: float = 0.0
+
+
+class Scene:
+    def __init__(self) -> None:
+        self.events = Events(-math.inf, "", Pose(), Pose())
+        self.dt = 0.0
+        self.people: dict[str, Person] = {}
+        """Seen or remembered."""
+        self.objects: dict[str, ObjectOfInterest] = {}
+        self.body_velocity = Vec3()
+        self.look: Look | None = None
+        """The look that is running, or has just ended."""
+        self._records: dict[str, _Record] = {}
+
+    @property
+    def t(self) -> float:
+        return self.events.stamp
+
+    @property
+    def target(self) -> str:
+        return self.look.event.target if self.look else ""
+
+    def update(self, events: Events, share_memory: float) -> None:
+        before, self.events = self.events, events
+        elapsed = events.stamp - before.stamp
+        self.dt = min(elapsed, LONGEST_STEP) if math.isfinite(elapsed) else 0.0
+        self.people = {person.id: person for person in events.people}
+        self.objects = {thing.id: thing for thing in events.objects}
+        if self.dt > 0 and before.frame == events.frame:
+            velocity = (events.body.position - before.body.position) * (1 / elapsed)
+            if velocity.norm() < FASTEST_DRIVE:
+                share = easing(self.dt, VELOCITY_SMOOTHING)
+                self.body_velocity = self.body_velocity.toward(velocity, share)
+        self._remember(easing(self.dt, share_memory))
+
+    def find(self, id_: str) -> Person | ObjectOfInterest | None:
+        return self.people.get(id_) or self.objects.get(id_)
+
+    def distance(self, thing: Person | ObjectOfInterest) -> float:
+        return self.events.head.position.distance(thing.position)
+
+    def nearest_person(self) -> Person | None:
+        """Someone engaged before anyone else, and someone seen before someone remembered."""
+        engaged = set(self.events.engaged)
+        return min(
+            self.people.values(),
+            key=lambda person: (
+                person.id not in engaged,
+                not person.visible,
+                self.distance(person),
+            ),
+            default=None,
+        )
+
+    def since_looked(self, id_: str) -> float:
+        """Infinite for what has never been looked at."""
+        return self.t - self._records[id_].last_looked
+
+    def waited(self, id_: str) -> float:
+        """Since the last look, or else since it became known."""
+        record = self._records.get(id_)
+        return self.t - max(record.last_looked, record.known_since) if record else 0.0
+
+    def share(self, id_: str) -> float:
+        """Of the recent gaze."""
+        record = self._records.get(id_)
+        return record.share if record else 0.0
+
+    def _remember(self, fading: float) -> None:
+        known = (*self.people, *self.objects)
+        self._records = {id_: self._records.get(id_) or _Record(self.t) for id_ in known}
+        target = self.target
+        for id_, record in self._records.items():
+            record.share += ((id_ == target) - record.share) * fading
+            if id_ == target:
+                record.last_looked = self.t

@@ -1,0 +1,52 @@
+"""Something sudden wins a short glance at once, whatever the head was doing."""
+
+from dataclasses import dataclass
+
+from icu_gaze.attention.habituation import Habituation, source
+from icu_gaze.attention.look import Look, Plan, Rank
+from icu_gaze.attention.scene import Scene
+from icu_gaze.attention.selection import Selection
+from icu_gaze.core.events import Event
+from icu_gaze.core.params import number, switch
+
+
+@dataclass(frozen=True)
+class StartleParams:
+    enabled: bool = switch(True, "Let a sudden event interrupt with a glance.")
+    force: float = number(0.7, 0, 1, "", "The least force that startles.")
+    familiarity: float = number(
+        0.5, 0, 1, "", "Nothing startles once habituation has reached this share of its force."
+    )
+    glance_time: float = number(0.8, 0.1, 60, "s", "How long the glance lasts.")
+    pause: float = number(3, 0, 600, "s", "The time before company is interrupted again.")
+
+
+class Startle:
+    def __init__(self, params: StartleParams, selection: Selection, habituation: Habituation):
+        self.params = params
+        self._selection = selection
+        self._habituation = habituation
+        self._startled: dict[str, float] = {}
+
+    def plan(self, scene: Scene) -> Plan:
+        params = self.params
+        if not params.enabled:
+            return ()
+        self._startled = {s: t for s, t in self._startled.items() if scene.t - t < params.pause}
+        if self._startled and scene.look and Rank.SOCIAL <= scene.look.rank < Rank.STARTLE:
+            return ()
+
+        def startles(event: Event) -> bool:
+            return (
+                event.kind == "exogenous"
+                and event.force >= params.force
+                and self._habituation.threshold(event) < params.familiarity * event.force
+                and not self._habituation.ignores(event, scene.t)
+                and source(event) not in (scene.target, *self._startled)
+            )
+
+        event = self._selection.strongest(scene, startles)
+        if event is None:
+            return ()
+        self._startled[source(event)] = scene.t
+        return (Look(event, Rank.STARTLE, f"a sudden {event.cause}", params.glance_time),)

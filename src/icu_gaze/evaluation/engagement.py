@@ -1,0 +1,65 @@
+"""Who is dealing with the robot, and who is only there."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from icu_gaze.core.params import number
+from icu_gaze.core.people import Person
+from icu_gaze.evaluation.percepts import Percepts
+
+Change = Literal["arrived", "engaged", "disengaged", "left"]
+
+MARGIN = 1.2  # leaving takes more distance than coming, so that the boundary does not flicker
+
+
+@dataclass(frozen=True)
+class EngagementParams:
+    range: float = number(4.5, 0.1, 100, "m", "Nobody farther off is engaged.")
+    look_time: float = number(0.7, 0, 60, "s", "A look this long engages, as do a wave or a word.")
+    patience: float = number(8, 0.1, 600, "s", "Being seen this long without those disengages.")
+
+
+@dataclass(slots=True)
+class _Standing:
+    engaged: bool = False
+    looked: float = 0.0
+    indifferent: float = 0.0
+
+
+class Engagements:
+    def __init__(self) -> None:
+        self._standings: dict[str, _Standing] = {}
+
+    @property
+    def engaged(self) -> tuple[str, ...]:
+        return tuple(id_ for id_, standing in self._standings.items() if standing.engaged)
+
+    def step(self, percepts: Percepts, params: EngagementParams) -> list[tuple[str, Change]]:
+        """The changes. Someone out of view stands as they last did."""
+        changes: list[tuple[str, Change]] = []
+        for id_ in [id_ for id_ in self._standings if id_ not in percepts.known_people]:
+            if self._standings.pop(id_).engaged:
+                changes.append((id_, "disengaged"))
+            changes.append((id_, "left"))
+        for id_, person in percepts.people.items():
+            if id_ not in self._standings:
+                self._standings[id_] = _Standing()
+                changes.append((id_, "arrived"))
+            standing = self._standings[id_]
+            if _engaged(standing, person, percepts, params) != standing.engaged:
+                standing.engaged = not standing.engaged
+                changes.append((id_, "engaged" if standing.engaged else "disengaged"))
+        return changes
+
+
+def _engaged(
+    standing: _Standing, person: Person, percepts: Percepts, params: EngagementParams
+) -> bool:
+    standing.looked = standing.looked + percepts.dt if person.looking else 0.0
+    meant = standing.engaged or person.waving or standing.looked >= params.look_time
+    interested = person.speaking or (person.looking and meant)
+    standing.indifferent = 0.0 if interested else standing.indifferent + percepts.dt
+    distance = percepts.distance(person.position)
+    if standing.engaged:
+        return standing.indifferent < params.patience and distance <= params.range * MARGIN
+    return interested and distance <= params.range
