@@ -4,13 +4,13 @@
   <xacro:macro name="face">
     <link name="head_link">
       <xacro:ball radius="0.112" xyz="0 0 0.068" colour="fur"/>
-      <xacro:ball radius="0.07" xyz="0.012 0.055 0.035" colour="fur"/>
-      <xacro:ball radius="0.07" xyz="0.012 -0.055 0.035" colour="fur"/>
+      <xacro:ball radius="0.066" xyz="0.012 0.052 0.042" colour="fur"/>
+      <xacro:ball radius="0.066" xyz="0.012 -0.052 0.042" colour="fur"/>
       <xacro:ball radius="0.025" xyz="0.098 0.019 0.027" colour="cream"/>
       <xacro:ball radius="0.025" xyz="0.098 -0.019 0.027" colour="cream"/>
       <xacro:ball radius="0.019" xyz="0.092 0 0.008" colour="cream"/>
       <xacro:ball radius="0.0105" xyz="0.117 0 0.044" colour="pink"/>
-      <xacro:ball radius="0.006" xyz="0.088 0 0.135" colour="brown"/>
+      <xacro:ball radius="0.007" xyz="0.086 0 0.135" colour="teal"/>
     </link>
     <xacro:half side="left" y="1"/>
     <xacro:half side="right" y="-1"/>
@@ -27,8 +27,8 @@
     <link name="${side}_eye">
       <xacro:ball radius="0.035" colour="white"/>
       <xacro:ball radius="0.031" xyz="0.005 0 0" colour="teal"/>
-      <xacro:ball radius="0.025" xyz="0.0116 0 0" colour="black"/>
-      <xacro:ball radius="0.0048" xyz="0.0315 0.006 0.007" colour="white"/>
+      <xacro:ball radius="0.0275" xyz="0.009 0 0" colour="black"/>
+      <xacro:ball radius="0.0048" xyz="0.0308 0.007 0.008" colour="white"/>
     </link>
     <xacro:hinge name="${side}_eye_pan" parent="${side}_eye_gimbal" child="${side}_eye"
                  axis="0 0 1" moves="${lively}"
@@ -37,10 +37,10 @@
 
     <!-- A ball set off the eye's centre covers just a cap of it, as a lid does. -->
     <link name="${side}_lid_link">
-      <xacro:ball radius="0.0372" xyz="-0.0056 0 0.005" colour="dark_fur"/>
+      <xacro:ball radius="0.0372" xyz="-0.0065 0 0.0038" colour="dark_fur"/>
     </link>
     <xacro:hinge name="${side}_lid" parent="head_link" child="${side}_lid_link" xyz="${socket}"
-                 axis="0 1 0" lower="-0.45" upper="1.6" velocity="40"
+                 axis="0 1 0" lower="-0.45" upper="2.1" velocity="45"
                  moves="${lively}" follows="left_lid"/>
 
     <!-- It pivots beyond its outer end, so it lifts as it rises and frowns as it falls. -->
@@ -51,7 +51,8 @@
       <xacro:ball radius="0.0052" xyz="0.0124 ${y * -0.0238} 0.006" colour="brown"/>
     </link>
     <xacro:hinge name="${side}_brow" parent="head_link" child="${side}_brow_link"
-                 xyz="0.076 ${y * 0.09} 0.126" axis="${-y} 0 0" lower="-0.4" upper="0.45"
+                 xyz="0.078 ${y * 0.09} 0.124" rpy="${y * -0.14} 0 0" axis="${-y} 0 0"
+                 lower="-0.4" upper="0.45"
                  velocity="8" moves="${lively}" follows="left_brow"/>
 
     <link name="${side}_whiskers_link">
@@ -60,16 +61,16 @@
       <xacro:whisker y="${y}" fan="-0.2"/>
     </link>
     <xacro:hinge name="${side}_whiskers" parent="head_link" child="${side}_whiskers_link"
-                 xyz="0.11 ${y * 0.022} 0.025" rpy="${y * -0.1} 0 0" axis="${y} 0 0"
-                 lower="-0.6" upper="0.35" velocity="8" moves="${lively}" follows="left_whiskers"/>
+                 xyz="0.11 ${y * 0.022} 0.025" axis="${y} 0 0"
+                 lower="-0.6" upper="0.3" velocity="8" moves="${lively}" follows="left_whiskers"/>
 
     <link name="${side}_ear_link">
       <xacro:block size="0.018 0.075 0.075" xyz="0 0 0.055" rpy="${pi / 4} 0 0" colour="fur"/>
       <xacro:block size="0.004 0.054 0.054" xyz="0.008 0 0.055" rpy="${pi / 4} 0 0" colour="pink"/>
     </link>
     <xacro:hinge name="${side}_ear" parent="head_link" child="${side}_ear_link"
-                 xyz="0.012 ${y * 0.025} 0.112" rpy="${y * -0.7} 0 0" axis="${y} 0 0"
-                 lower="-0.6" upper="0.35" velocity="8" moves="${lively}" follows="left_whiskers"/>
+                 xyz="0.012 ${y * 0.04} 0.108" rpy="${y * -0.52} 0 0" axis="${y} 0 0"
+                 lower="-0.6" upper="0.3" velocity="8" moves="${lively}" follows="left_whiskers"/>
   </xacro:macro>
 
   <xacro:macro name="whisker" params="y fan">

@@ -17,7 +17,7 @@ from icu_gaze.expression.face import Face, quickest_blink
 from icu_gaze.expression.feedback import followers, unmeasured
 from icu_gaze.expression.fixation import Fixation
 from icu_gaze.expression.limiter import SHORTEST_STEP, Limiter
-from icu_gaze.expression.neck import TRAIL, Neck
+from icu_gaze.expression.neck import TRAIL, Neck, alignment_of
 from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.expression.posture import Sway, carriage
 from icu_gaze.expression.sight import Bearing
@@ -139,8 +139,9 @@ class _Run:
         for hinge in self._head.neck.hinges:
             (p, v), (swing, speed) = self._limiter.states[hinge.joint], sway.at(hinge.joint, t)
             states[hinge.joint] = p - swing, v - speed
-        if target.shifted or focus.head_alignment != self._alignment:
-            self._alignment = focus.head_alignment
+        alignment = alignment_of(focus, params.neck)
+        if target.shifted or alignment != self._alignment:
+            self._alignment = alignment
             facing = self._neck.facing(states, target.bearing.distance)
             self._neck.shift(t, facing, getattr(params.neck, focus.kind))
             if target.change is not None:

@@ -23,8 +23,8 @@ class Look:
 
 @dataclass(frozen=True)
 class FaceParams:
-    positive: Look = Look(lids=-0.1, brows=0.45, whiskers=1.0)
-    negative: Look = Look(lids=-0.35, brows=-1.0, whiskers=-1.0)
+    positive: Look = Look(lids=0.3, brows=0.4, whiskers=1.0)
+    negative: Look = Look(lids=-0.4, brows=-1.0, whiskers=-1.0)
     surprise: Look = Look(lids=1.0, brows=1.0, whiskers=0.2)
     change_time: float = number(0.2, 0.05, 3, "s", "How long the face takes to change.")
     raise_brows: bool = switch(True, "Raise the brows for a moment at a change of target.")

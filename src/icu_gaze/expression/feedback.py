@@ -36,11 +36,15 @@ class Follower:
         self.offset = self.next_offset = 0.0
         """How far it is from a healthy servo, now and a tick on."""
         self.held = False
+        """It does not follow its commands: it is blocked, limp or stopped."""
         self.pushed = False
+        """Something else has just moved it."""
         self.position = measured
         self._wraps = wraps
         self._expected = self._command = self._anchor = measured
-        self._gap = self._steady_gap = self._stuck_for = self._calm_for = 0.0
+        self._astray = False
+        self._steady_gap = self._stuck_for = self._calm_for = 0.0
+        self._slow_for = math.inf
 
     def update(
         self, command: State, measured: float, age: float, dt: float, params: FeedbackParams
@@ -49,16 +53,19 @@ class Follower:
         share, before = easing(dt, params.lag), self._expected
         ramp = 1 - share * params.lag / dt
         self._expected += (self._command - before) * share + (position - self._command) * ramp
-        self._command = position
+        brisk = max(abs(velocity), abs(position - self._command) / dt) > SLOW
+        self._command, self._slow_for = position, 0.0 if brisk else self._slow_for + dt
         expected = self._expected - (self._expected - before) * age / dt
         gap = wrap_angle(measured - expected) if self._wraps else measured - expected
         self.position = expected + gap
 
-        self.pushed = abs(gap) > params.tolerance >= abs(self._gap) and abs(velocity) < SLOW
+        was_astray = self._astray
+        self._astray = min(abs(gap), abs(self.position - position)) > params.tolerance
+        self.pushed = self._astray and not was_astray and self._slow_for > CALM_TIME
         if self.pushed:
             self._expected = self._command = self._anchor = self.position
-            self.held, self.next_offset, self._steady_gap, gap = True, 0.0, 0.0, 0.0
-        self._gap = gap
+            self.held, self._astray = True, False
+            self.next_offset = self._steady_gap = gap = 0.0
         self._watch_progress(dt, params)
 
         self._calm_for = 0.0 if velocity else self._calm_for + dt
@@ -83,7 +90,7 @@ class Follower:
     def _watch_progress(self, dt: float, params: FeedbackParams) -> None:
         moved = self.position - self._anchor
         nearer = abs(moved) > MOVED and moved * (self._command - self._anchor) > 0
-        fine = not self.held and abs(self._gap) <= params.tolerance
+        fine = not self.held and not self._astray
         if abs(moved) > MOVED or fine:
             self._anchor = self.position
         self._stuck_for = 0.0 if nearer or fine else self._stuck_for + dt

@@ -27,7 +27,9 @@ class Envelope:
     def __init__(self, joint: DrivenJoint, state: State, cap: float, step: float) -> None:
         """`cap` lowers the speed limit, and `step` is the longest time between two points."""
         position, velocity = state
-        self.joint, self.step, self.acceleration = joint, step, joint.acceleration
+        self.joint, self.step = joint, step
+        # Any harder, and a joint that turns round at one limit could not stop before the other.
+        self.acceleration = min(joint.acceleration, (joint.upper - joint.lower) / (1.5 * step**2))
         self.speed = min(joint.velocity, cap)
         self.lower, self.upper = joint.lower, joint.upper
         if not joint.lower <= position <= joint.upper:
@@ -79,10 +81,10 @@ class Envelope:
         closing = _speed_to_stop(abs(gap), BRAKING_SHARE * self.acceleration, dt)
         # The later a limit is applied, the more it counts.
         w = clamp(w + math.copysign(closing, gap), -self.speed, self.speed)
-        w = clamp(
-            w, -self._safe_speed(p - self.lower, -v, dt), self._safe_speed(self.upper - p, v, dt)
-        )
         w = clamp(w, v - self.acceleration * dt, v + self.acceleration * dt)
+        w = min(w, self._safe_speed(self.upper - p, v, dt))
+        w = max(w, -self._safe_speed(p - self.lower, -v, dt))
+        w = clamp(w, v - self.joint.acceleration * dt, v + self.joint.acceleration * dt)
         w = clamp(w, -self.joint.velocity, self.joint.velocity)
         return clamp(p + (v + w) * dt / 2, self.lower, self.upper), w
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.focus import Focus
-from icu_gaze.core.geometry import clamp
+from icu_gaze.core.geometry import clamp, easing
 from icu_gaze.core.params import number
 from icu_gaze.expression.curves import PEAK_SPEED, Glide, State, Wish, least_time, smooth_step
 from icu_gaze.expression.sight import Bearing, bearing_of, eye_reach
@@ -48,6 +48,10 @@ class NeckParams:
             raise InputError("neck.small_shift must be less than neck.large_shift")
 
 
+def alignment_of(focus: Focus, params: NeckParams) -> float:
+    return params.alignment if focus.head_alignment is None else focus.head_alignment
+
+
 def head_share(shift: float, alignment: float, params: NeckParams) -> float:
     """The part of a gaze shift that the head makes."""
     size = (shift - params.small_shift) / (params.large_shift - params.small_shift)
@@ -64,7 +68,8 @@ class Neck:
         self._head = head
         self._eye_reach = eye_reach(head)
         self._glides = {hinge.joint: Glide(states[hinge.joint][0]) for hinge in head.neck.hinges}
-        self._origin = Bearing(0.0, 0.0, 1.0)
+        self._last = Bearing(0.0, 0.0, 1.0)
+        self._left_to_eyes = 0.0, 0.0
         self._sets_off: float | None = None
         self._solved: tuple[tuple[Bearing, float], dict[str, float]] | None = None
 
@@ -78,7 +83,7 @@ class Neck:
 
     def shift(self, t: float, facing: Bearing, pace: Pace) -> None:
         """Begin a new gaze shift. Until its lag is over, the neck carries on as it was."""
-        self._origin = facing
+        self._last = facing
         if self._sets_off is None:
             self._sets_off = t + (pace.lag if self._head.eyes else 0.0)
 
@@ -93,28 +98,38 @@ class Neck:
     ) -> dict[str, Wish]:
         """`posture` is a pitch and a roll. `states` are the joints' without any gesture."""
         if self._sets_off is None or t >= self._sets_off - 1e-6:
-            goals = self._aim(self._share_of(target, posture[0], focus, params), posture[1])
+            self._share_out(target, alignment_of(focus, params), params)
+            goals = self._aim(self._heading(target, posture[0], params), posture[1])
             self._glide(t, goals, focus, states, params)
         return {name: glide.wish(t) for name, glide in self._glides.items()}
 
-    def _share_of(
-        self, target: Bearing, raised: float, focus: Focus, params: NeckParams
-    ) -> Bearing:
-        alignment = params.alignment if focus.head_alignment is None else focus.head_alignment
-        shift = target.yaw - self._origin.yaw, target.pitch - self._origin.pitch
-        rest = 1 - head_share(math.hypot(*shift), alignment, params)
-        (right, left), (down, up) = self._eye_reach
-        comfort = params.eye_comfort
-        yaw = target.yaw - clamp(shift[0] * rest, right * comfort, left * comfort)
-        if down < up:
-            pitch = target.pitch - clamp(shift[1] * rest - raised, down * comfort, up * comfort)
-        else:
-            pitch = target.pitch + raised
+    def _share_out(self, target: Bearing, alignment: float, params: NeckParams) -> None:
+        """Decide how much of the target's latest move is left to the eyes."""
+        move = target.yaw - self._last.yaw, target.pitch - self._last.pitch
+        size, self._last = math.hypot(*move), target
+        share = head_share(size, alignment, params)
+        # Each bit of a pursuit is a small shift, but the further it goes the more the head joins in.
+        kept = 1 - easing(size * min(1.0, 2 * alignment), params.small_shift)
+        if self._sets_off is not None:
+            kept = 0.0
+        yaw, pitch = (
+            clamp(
+                old * kept + new * (1 - share), low * params.eye_comfort, high * params.eye_comfort
+            )
+            for old, new, (low, high) in zip(self._left_to_eyes, move, self._eye_reach, strict=True)
+        )
+        self._left_to_eyes = yaw, pitch
+
+    def _heading(self, target: Bearing, raised: float, params: NeckParams) -> Bearing:
+        yaw, pitch = target.yaw - self._left_to_eyes[0], self._left_to_eyes[1] - raised
+        down, up = self._eye_reach[1]
+        if down < up:  # eyes that can tilt must stay on target, whatever the posture
+            pitch = clamp(pitch, down * params.eye_comfort, up * params.eye_comfort)
         if "pan" in self._head.neck.by_role:
             # Offset eyes need a little more or less than the pan joint's own angle.
             low, high = self._head.neck.reach("pan")
             yaw = clamp(yaw, low - 0.1, high + 0.1)
-        return Bearing(yaw, clamp(pitch, -math.pi / 2, math.pi / 2), target.distance)
+        return Bearing(yaw, clamp(target.pitch - pitch, -math.pi / 2, math.pi / 2), target.distance)
 
     def _aim(self, facing: Bearing, roll: float) -> dict[str, float]:
         if not self._solved or self._solved[0] != (facing, roll):

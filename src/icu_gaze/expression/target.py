@@ -58,7 +58,7 @@ class Target:
         pursuit, old_point = self._pursuit, self._point
         is_new = self._is_new(focus, home.position, params)
         if pursuit is None or is_new:
-            pursuit = self._pursuit = Pursuit(t, focus, lead, params)
+            pursuit = self._pursuit = Pursuit(t, focus)
         pursuit.step(t, 0.0 if is_new else dt, focus, home.position, lead, params)
 
         # On a moving base, even a still target drifts across the view.
@@ -71,7 +71,9 @@ class Target:
         into_home = home.orientation.inverse()
         self._point = point + self._drift * lead
         self._slew = into_home.rotate(pursuit.slew) + self._drift
-        self._velocity = into_home.rotate(pursuit.velocity) + self._drift
+        self._velocity = self._drift
+        if params.forecast.enabled:
+            self._velocity += into_home.rotate(pursuit.velocity)
         self._focus, self._home = focus, home
 
         bearing = way_round(self._head, near := self._bearing_of(self._point))

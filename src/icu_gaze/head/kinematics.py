@@ -50,15 +50,27 @@ class Hinge:
         turn = Quat.about(self.axis, angle)
         return Pose(self.origin - turn.rotate(self.origin), turn)
 
-    def angle_to(self, ray: Ray, point: Vec3, near: float) -> float:
-        """The angle, nearest to `near`, at which `ray` meets `point` as seen down the axis."""
-        side = self.axis.cross(ray.direction)
-        offset = point - self.origin
-        x, y = offset.dot(side.cross(self.axis)), offset.dot(side)
-        miss = (ray.origin - self.origin).dot(side)  # the ray need not pass through the axis
-        angle = math.atan2(y, x) - math.asin(clamp(miss / (math.hypot(x, y) or 1.0), -1.0, 1.0))
-        authority = min(1.0, side.dot(side) / GIMBAL_LOCK**2)
-        return clamp(near + wrap_angle(angle - near), self.low, self.high) * authority
+    def turn(self, point: Vec3, angle: float) -> Vec3:
+        return self.origin + Quat.about(self.axis, angle).rotate(point - self.origin)
+
+
+class _Sweep:
+    """A ray as seen down the axis of a hinge that turns it."""
+
+    def __init__(self, hinge: Hinge, ray: Ray) -> None:
+        self._hinge = hinge
+        self._side = hinge.axis.cross(ray.direction)
+        self._ahead = self._side.cross(hinge.axis)
+        self._centre = hinge.origin.dot(self._ahead), hinge.origin.dot(self._side)
+        self._miss = (ray.origin - hinge.origin).dot(self._side)  # by which it passes the axis
+        self._authority = min(1.0, self._side.dot(self._side) / GIMBAL_LOCK**2)
+
+    def angle_to(self, point: Vec3, near: float) -> float:
+        """The angle, nearest to `near`, at which the ray meets `point`."""
+        x, y = point.dot(self._ahead) - self._centre[0], point.dot(self._side) - self._centre[1]
+        angle = math.atan2(y, x) - math.asin(clamp(self._miss / (math.hypot(x, y) or 1), -1, 1))
+        angle = near + wrap_angle(angle - near)
+        return clamp(angle, self._hinge.low, self._hinge.high) * self._authority
 
 
 class Chain:
@@ -68,6 +80,7 @@ class Chain:
         self.hinges = tuple(hinges)
         self.ray = ray
         self.by_role = {hinge.role: hinge for hinge in hinges}
+        self._sweeps = [_Sweep(hinge, ray) for hinge in hinges]
         axes = [hinge.axis for hinge in hinges if hinge.role != "roll"]
         self._square = all(abs(a.dot(b)) < 1e-3 for a, b in combinations([*axes, ray.direction], 2))
 
@@ -93,19 +106,18 @@ class Chain:
         for _ in range(1 if self._square and not roll else SKEW_PASSES):
             seen = point
             for i, hinge in enumerate(self.hinges):
-                if i and angles[i - 1]:
-                    outer = self.hinges[i - 1]
-                    back = Quat.about(outer.axis, -angles[i - 1])
-                    seen = outer.origin + back.rotate(seen - outer.origin)
                 if hinge.role != "roll":
-                    angles[i] = hinge.angle_to(self._ray_within(i, angles), seen, angles[i])
+                    angles[i] = self._sweep(i, angles).angle_to(seen, angles[i])
+                if angles[i] and hinge is not self.hinges[-1]:
+                    seen = hinge.turn(seen, -angles[i])
         return {h.joint: h.position(angle) for h, angle in zip(self.hinges, angles, strict=True)}
 
-    def _ray_within(self, index: int, angles: Sequence[float]) -> Ray:
-        """The ray as the hinges inside number `index` have turned it."""
+    def _sweep(self, index: int, angles: Sequence[float]) -> _Sweep:
+        """The ray at one hinge, as the hinges within have turned it."""
+        if not any(angles[index + 1 :]):
+            return self._sweeps[index]
         ray = self.ray
         for i in range(len(angles) - 1, index, -1):
-            if angles[i]:
-                motion = self.hinges[i].motion(angles[i])
-                ray = Ray(motion.apply(ray.origin), motion.orientation.rotate(ray.direction))
-        return ray
+            motion = self.hinges[i].motion(angles[i])
+            ray = Ray(motion.apply(ray.origin), motion.orientation.rotate(ray.direction))
+        return _Sweep(self.hinges[index], ray)

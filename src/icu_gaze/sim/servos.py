@@ -21,7 +21,7 @@ class ServoParams:
         math.radians(180), 0, 100, "rad/s", "Top speed of the neck's servos."
     )
     eye_speed: float = number(math.radians(400), 0, 100, "rad/s", "Top speed of the eyes' servos.")
-    face_speed: float = number(40, 0, 100, "rad/s", "Top speed of lids, brows and whiskers.")
+    face_speed: float = number(45, 0, 100, "rad/s", "Top speed of lids, brows and whiskers.")
 
 
 class Servos:
