@@ -1,9 +1,10 @@
 """Objects of interest as people write them in YAML."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.task import ObjectOfInterest, Objects
 from icu_gaze.core.yaml_files import Section, located, read_yaml
 
@@ -35,3 +36,12 @@ def load_objects(path: Path) -> Objects:
         objects = tuple(map(read_object, file.sections("objects", OBJECT_KEYS)))
         require_distinct([each.id for each in objects])
         return Objects(0.0, file.text("frame", ""), objects)
+
+
+def placed(objects: Objects, pose: Pose) -> tuple[ObjectOfInterest, ...]:
+    """The objects in the frame where theirs has this pose."""
+    turn = pose.orientation.rotate
+    return tuple(
+        replace(each, position=pose.apply(each.position), velocity=turn(each.velocity))
+        for each in objects.objects
+    )

@@ -58,6 +58,9 @@ class Transforms:
     def connects(self, frame: str, other: str) -> bool:
         return self._ancestry(frame)[-1] == self._ancestry(other)[-1]
 
+    def hangs_from(self, frame: str, ancestor: str) -> bool:
+        return ancestor in self._ancestry(frame)
+
     def lookup(self, target: str, source: str, stamp: float = math.inf) -> Pose:
         """The pose of `source` in `target`; without a stamp, the latest."""
         down, up = self._branches(target, source)

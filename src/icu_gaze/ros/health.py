@@ -13,16 +13,19 @@ class Health:
         self._logger = logger
         self._counts: Counter[str] = Counter()
         self._problems: dict[str, tuple[bytes, str]] = {}
+        self._logged: set[str] = set()
         self._incidents: dict[str, str] = {}
 
     def problem(self, key: str, message: str, *, error: bool = False, quiet: bool = False) -> None:
-        """A state that lasts until it is cleared. It is logged when it begins, unless `quiet`."""
-        if key not in self._problems and not quiet:
+        """A state that lasts until it is cleared. It is logged once, when first not `quiet`."""
+        if key not in self._logged and not quiet:
+            self._logged.add(key)
             self._logger.warning(message)
         self._problems[key] = (DiagnosticStatus.ERROR if error else DiagnosticStatus.WARN, message)
 
     def clear(self, key: str) -> None:
         self._problems.pop(key, None)
+        self._logged.discard(key)
 
     def count(self, key: str, message: str = "") -> None:
         """Count an incident. A message shows in the next status, and in the log ever less often."""

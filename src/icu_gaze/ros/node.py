@@ -1,5 +1,6 @@
 """What all our nodes share: declared parameters, diagnostics, checked inputs and a clock."""
 
+import time
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
 
@@ -24,6 +25,7 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 ANY_PUBLISHER = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 """A best-effort subscription matches reliable and best-effort publishers alike."""
 
+START_UP = 10.0  # seconds
 JUMP = 0.05  # seconds; a clock that is only being trimmed steps back by less
 
 
@@ -34,6 +36,7 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         self.params = self._declare(defaults)
         """The present values. A change replaces the whole object, between callbacks."""
         self.health = Health(self.get_logger())
+        self._born = time.monotonic()
         self._time = 0.0
         self._resets: list[Callable[[], None]] = []
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
@@ -59,6 +62,10 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
             for reset in self._resets:
                 reset()
         return self._time
+
+    def is_starting(self) -> bool:
+        """The other nodes may not be up yet, so what is missing is not worth a line in the log."""
+        return time.monotonic() - self._born < START_UP
 
     def when_time_jumps(self, reset: Callable[[], None]) -> None:
         self._resets.append(reset)

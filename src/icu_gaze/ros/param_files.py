@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.params import declarations, updated
-from icu_gaze.core.resources import find
+from icu_gaze.core.resources import find, share
 from icu_gaze.core.yaml_files import located, read_yaml
 from icu_gaze.ros.catalog import NODES, default_params
 
@@ -30,9 +30,15 @@ def load(path: str | Path | None, node: str) -> Any:
     params = default_params(node)
     if path is None:
         return params
-    file = find("parameter file", path, "config")
+    file = locate(path)
     check(file)
     return applied(file, f"/{node}", params)
+
+
+def locate(name: str | Path) -> Path:
+    """A file's path, or the bare name of a bundled file or persona."""
+    persona = share() / "config" / "personas" / f"{name}.yaml"
+    return persona if persona.is_file() else find("parameter file", name, "config")
 
 
 def check(path: Path) -> None:

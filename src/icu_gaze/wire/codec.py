@@ -37,8 +37,8 @@ def fill(message: T, value: Any, blank: Blank) -> T:
         return message
     for name, kind, many in _layout(target.__class__):
         if name == "header":
-            fill(target.header.stamp, value.stamp, blank)
-            target.header.frame_id = value.frame
+            fill(target.header.stamp, getattr(value, "stamp", 0.0), blank)
+            target.header.frame_id = getattr(value, "frame", "")
         elif many:
             items = _items(getattr(value, name), optional=many == "optional")
             setattr(target, name, [_encode(kind, item, blank) for item in items])

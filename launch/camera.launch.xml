@@ -1,0 +1,27 @@
+<?xml version="1.0"?>
+<!-- A simulated head that watches real people, through a webcam or in a video. -->
+<launch>
+  <arg name="source" default="0" description="A camera's number, or a video file, which loops."/>
+  <arg name="mount" default="fixed" description="On the head, the picture turns with it.">
+    <choice value="fixed"/>
+    <choice value="head"/>
+  </arg>
+  <include file="$(dirname)/sim.launch.xml">
+    <arg name="scenario" value=""/>
+  </include>
+
+  <node pkg="icu_head" exec="camera" name="camera" namespace="$(var namespace)" output="screen">
+    <param from="$(var params)"/>
+    <param name="head" value="$(var head)" type="str"/>
+    <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+    <param name="source" value="$(var source)" type="str"/>
+    <param name="mount" value="$(var mount)" type="str"/>
+  </node>
+  <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen">
+    <param from="$(var params)"/>
+    <param name="head" value="$(var head)" type="str"/>
+    <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+</launch>

@@ -1,0 +1,27 @@
+<?xml version="1.0"?>
+<!-- A simulated head among the people of a scenario. -->
+<launch>
+  <arg name="scenario" default="lobby"
+       description="A scenario: a file, or a bundled one's name. With none, only the head is simulated."/>
+  <arg name="narrate" default="true" description="Print whom the head attends to, and why."/>
+  <include file="$(dirname)/stages.launch.xml"/>
+
+  <node pkg="icu_head" exec="simulator" name="simulator" namespace="$(var namespace)" output="screen">
+    <param from="$(var params)"/>
+    <param name="head" value="$(var head)" type="str"/>
+    <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+    <param name="scenario" value="$(var scenario)" type="str"/>
+    <remap from="joint_trajectory" to="$(var trajectory)"/>
+  </node>
+  <node pkg="icu_head" exec="state_publisher" name="state_publisher" namespace="$(var namespace)" output="screen">
+    <param from="$(var params)"/>
+    <param name="head" value="$(var head)" type="str"/>
+    <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+  <node pkg="icu_head" exec="narrator" name="narrator" namespace="$(var namespace)" output="screen" if="$(var narrate)">
+    <param from="$(var params)"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+</launch>

@@ -1,0 +1,35 @@
+<?xml version="1.0"?>
+<!-- From `people` to `joint_trajectory`. Every other launch file includes this one. -->
+<launch>
+  <arg name="head" default="bit" description="A head profile: a file, or a bundled one's name."/>
+  <arg name="params" default="$(find-pkg-share icu_head)/config/defaults.yaml"
+       description="A parameter file. Launch arguments win over it."/>
+  <arg name="controller" default="" description="Send to CONTROLLER/joint_trajectory."/>
+  <arg name="namespace" default="" description="For every node and topic."/>
+  <arg name="frame_prefix" default="" description="Put before every frame of this robot."/>
+  <arg name="use_sim_time" default="false" description="Follow /clock."/>
+
+  <let name="trajectory" value="joint_trajectory"/>
+  <let name="trajectory" value="$(var controller)/joint_trajectory"
+       if="$(eval &quot;'$(var controller)' != ''&quot;)"/>
+
+  <node pkg="icu_head" exec="event_evaluator" name="event_evaluator" namespace="$(var namespace)" output="screen">
+    <param from="$(var params)"/>
+    <param name="head" value="$(var head)" type="str"/>
+    <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+  <node pkg="icu_head" exec="selective_attention" name="selective_attention" namespace="$(var namespace)" output="screen">
+    <param from="$(var params)"/>
+    <param name="head" value="$(var head)" type="str"/>
+    <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+  <node pkg="icu_head" exec="expression" name="expression" namespace="$(var namespace)" output="screen">
+    <param from="$(var params)"/>
+    <param name="head" value="$(var head)" type="str"/>
+    <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+    <remap from="joint_trajectory" to="$(var trajectory)"/>
+  </node>
+</launch>

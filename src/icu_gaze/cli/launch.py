@@ -1,0 +1,24 @@
+"""Start the nodes of a launch file."""
+
+import argparse
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.resources import find
+from icu_gaze.ros.launching.processes import launch
+from icu_gaze.ros.launching.xml_files import read_launch_file
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", help="sim, camera, robot, or the path of an XML launch file")
+    parser.add_argument("arguments", nargs="*", metavar="name:=value")
+
+
+def run(args: argparse.Namespace) -> int:
+    arguments = {}
+    for argument in args.arguments:
+        name, operator, value = argument.partition(":=")
+        if not (name and operator):
+            raise InputError(f"write arguments as name:=value, not '{argument}'")
+        arguments[name] = value
+    launch(read_launch_file(find("launch file", args.name, "launch", ".launch.xml"), arguments))
+    return 0

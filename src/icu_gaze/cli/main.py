@@ -1,0 +1,32 @@
+"""The `icu` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from icu_gaze.cli import head, launch, param, simulate, track
+from icu_gaze.core.errors import InputError
+
+COMMANDS = {"launch": launch, "param": param, "track": track, "simulate": simulate, "head": head}
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # DDS would otherwise announce a robot's controls to the whole network.
+    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    logging.basicConfig(format="icu: %(message)s")
+    parser = argparse.ArgumentParser(prog="icu", description="Believable gaze for a robot head.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        summary = (module.__doc__ or "").partition("\n")[0]
+        module.add_arguments(commands.add_parser(name, help=summary, description=summary))
+    args = parser.parse_args(argv)
+    try:
+        return int(COMMANDS[args.command].run(args))
+    except InputError as error:
+        print(f"icu {args.command}: {error}", file=sys.stderr)
+        return 1
+    except (KeyboardInterrupt, BrokenPipeError):
+        return INTERRUPTED

@@ -1,0 +1,80 @@
+"""Read or change a running node's parameters."""
+
+import argparse
+from functools import reduce
+from typing import Any
+
+import yaml
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.yaml_files import located, parse_yaml
+from icu_gaze.ros import param_files
+
+ACTIONS = {
+    "list": ("name every parameter", ()),
+    "get": ("print a value", ("name",)),
+    "describe": ("print what a parameter does and takes", ("name",)),
+    "set": ("change a value", ("name", "value")),
+    "dump": ("print all values as a parameter file", ()),
+    "load": ("apply a parameter file, whole or not at all", ("file",)),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    for name, (summary, arguments) in ACTIONS.items():
+        action = actions.add_parser(name, help=summary, description=summary)
+        for argument in ("node", *arguments):
+            action.add_argument(argument)
+
+
+def run(args: argparse.Namespace) -> int:
+    from icu_gaze.ros.remote_params import remote_params
+
+    with remote_params(args.node) as node:
+        match args.action:
+            case "list":
+                print("\n".join(node.names()))
+            case "get":
+                print(_yaml(node.get([args.name])[args.name]))
+            case "describe":
+                value = node.get([args.name])[args.name]
+                (about,) = node.describe([args.name])
+                print(f"{args.name}: {_yaml(value)}\n{about.description}")
+                when = " It is set at start only." if about.read_only else ""
+                print(f"It takes {about.additional_constraints or 'any value'}.{when}")
+            case "set":
+                value = parse_yaml(args.value)
+                node.set({args.name: args.value if value is None else value})
+                print("Set parameter successful")
+            case "dump":
+                section = {param_files.PARAMETERS: _nested(node.get(node.names()))}
+                print(yaml.safe_dump({node.name: section}), end="")
+            case "load":
+                print(f"Set {_load(node, args.file)} parameters")
+    return 0
+
+
+def _load(node: Any, name: str) -> int:
+    path = param_files.locate(name)
+    param_files.check(path)
+    with located(path):
+        changes = param_files.select(param_files.read(path), node.name, dict.fromkeys(node.names()))
+        if not changes:
+            raise InputError(f"holds nothing for {node.name}")
+        # Some of ROS's own are read-only, and refuse even the value that they have.
+        present = node.get(list(changes))
+        node.set({name: value for name, value in changes.items() if value != present[name]})
+    return len(changes)
+
+
+def _nested(values: dict[str, Any]) -> dict[str, Any]:
+    tree: dict[str, Any] = {}
+    for name, value in values.items():
+        *groups, leaf = name.split(".")
+        reduce(lambda branch, group: branch.setdefault(group, {}), groups, tree)[leaf] = value
+    return tree
+
+
+def _yaml(value: object) -> str:
+    return yaml.safe_dump(value, default_flow_style=True).removesuffix("...\n").strip()

@@ -1,0 +1,64 @@
+"""Run a scenario through the whole loop, without DDS and faster than real time."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.params import updated
+from icu_gaze.ros import param_files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scenario", help="a scenario file, or a bundled one's name")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the CSV files")
+    parser.add_argument("--seed", type=int, metavar="N", help="for every random choice")
+    parser.add_argument("--head", metavar="PROFILE", help="a head profile (default: bit)")
+    parser.add_argument("--params", metavar="FILE", help="a ROS 2 parameter file")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from icu_gaze.head.profile import load_head
+    from icu_gaze.pipeline import Pipeline
+    from icu_gaze.sim.csv_files import write_run
+    from icu_gaze.sim.loop import Decision, Tick, simulate
+    from icu_gaze.sim.scenario_files import load_scenario
+    from icu_gaze.sim.world import World
+
+    scenario = load_scenario(args.scenario)
+    evaluation = param_files.load(args.params, "event_evaluator")
+    attention, expression, simulator = (
+        _seeded(param_files.load(args.params, node), args.seed)
+        for node in ("selective_attention", "expression", "simulator")
+    )
+    head = load_head(args.head or expression.head)
+    objects = evaluation.listed_objects()
+    if objects.frame not in ("", "odom") and (objects.frame != head.robot.root or scenario.drives):
+        raise InputError(f"{evaluation.objects_file}: a simulation needs objects in the frame odom")
+    world, pipeline = (
+        World(head, scenario, simulator),
+        Pipeline(head, evaluation, attention, expression),
+    )
+    gaze: Counter[str] = Counter()
+
+    def watched() -> Iterator[Decision | Tick]:
+        with tqdm(total=round(scenario.duration), unit="s", delay=1, mininterval=0.5) as progress:
+            for record in simulate(world, pipeline, scenario.duration, objects):
+                if isinstance(record, Decision):
+                    gaze[record.focus.target or "nothing"] += 1
+                progress.update(int(record.t) - progress.n)
+                yield record
+            progress.update(round(scenario.duration) - progress.n)
+
+    write_run(watched(), list(head.joints), args.out)
+    shares = ", ".join(f"{id_} {n / gaze.total():.0%}" for id_, n in gaze.most_common(8))
+    print(f"Wrote {scenario.duration:g} s to {args.out}. Gaze: {shares}")
+    return 0
+
+
+def _seeded(params: Any, seed: int | None) -> Any:
+    return params if seed is None else updated(params, {"seed": seed})

@@ -1,0 +1,58 @@
+"""The stages from people to joint motion, wired together without ROS."""
+
+from collections.abc import Mapping
+
+from icu_gaze.attention.attention import SelectiveAttention
+from icu_gaze.attention.params import AttentionParams
+from icu_gaze.core.events import Events
+from icu_gaze.core.focus import Focus
+from icu_gaze.core.geometry import Pose
+from icu_gaze.core.people import People
+from icu_gaze.core.requests import CancelLook, LookAt, Speech
+from icu_gaze.core.task import Objects, Sound, TaskProgress
+from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator
+from icu_gaze.expression.animator import Animator, ExpressionParams
+from icu_gaze.head.profile import Head
+from icu_gaze.head.trajectory import Trajectory
+
+Message = Objects | Sound | TaskProgress | Speech | LookAt | CancelLook
+"""What other software can tell the stages."""
+
+
+class Pipeline:
+    """Both steps take the measured joints, and `base`: the URDF's root in the fixed frame."""
+
+    def __init__(
+        self,
+        head: Head,
+        evaluation: EvaluatorParams | None = None,
+        attention: AttentionParams | None = None,
+        expression: ExpressionParams | None = None,
+    ) -> None:
+        self.head = head
+        self.evaluator = EventEvaluator(evaluation)
+        self.attention = SelectiveAttention(attention)
+        self.animator = Animator(head, expression or ExpressionParams())
+        self._focus: Focus | None = None
+
+    def tell(self, message: Message) -> None:
+        """It takes effect at the next decision."""
+        if isinstance(message, Speech | LookAt | CancelLook):
+            self.attention.inbox.put(message)
+        else:
+            self.evaluator.inbox.put(message)
+
+    def decide(
+        self, people: People, joints: Mapping[str, float], base: Pose
+    ) -> tuple[Events, Focus]:
+        head = self.head
+        face = base @ head.robot.pose(head.skull_link, joints) @ head.face
+        events = self.evaluator.step(people, face, self._mount(joints, base) @ head.face_at_rest)
+        self._focus = self.attention.step(events)
+        return events, self._focus
+
+    def move(self, t: float, joints: Mapping[str, float], base: Pose) -> Trajectory | None:
+        return self.animator.step(t, self._focus, joints, self._mount(joints, base))
+
+    def _mount(self, joints: Mapping[str, float], base: Pose) -> Pose:
+        return base @ self.head.robot.pose(self.head.mount_link, joints)

@@ -1,0 +1,137 @@
+"""Turns people, objects and the task's progress into events with forces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from geometry_msgs.msg import Vector3Stamped
+from icu_head import msg
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import Pose, Vec3
+from icu_gaze.core.object_files import load_objects, placed
+from icu_gaze.core.params import Value, number, text
+from icu_gaze.core.people import People
+from icu_gaze.core.task import ObjectOfInterest, Objects, Sound, TaskProgress
+from icu_gaze.core.transforms import MissingTransformError
+from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator
+from icu_gaze.ros.head_source import HeadSource
+from icu_gaze.ros.messages import to_message
+from icu_gaze.ros.node import ANY_PUBLISHER, IcuNode
+from icu_gaze.ros.process import run
+from icu_gaze.ros.robot_params import RobotParams
+from icu_gaze.ros.tf import fixed_frame, listen_to_tf
+from icu_gaze.ros.watchdog import Watchdog
+from icu_gaze.wire.codec import read
+
+NO_OBJECTS = Objects(0.0, "")
+
+
+@dataclass(frozen=True)
+class Params(EvaluatorParams, RobotParams):
+    objects_file: str = text("", "A YAML file of objects of interest, besides the topic's.")
+    input_timeout: float = number(1, 0.1, 60, "s", "After this silence, the room counts as empty.")
+
+    def listed_objects(self) -> Objects:
+        file = self.objects_file
+        return load_objects(Path(file).expanduser()) if file else NO_OBJECTS
+
+
+class EventEvaluatorNode(IcuNode[Params]):
+    def __init__(self) -> None:
+        super().__init__("event_evaluator", Params())
+        self._source = HeadSource(self, self.params.head)
+        self._transforms = listen_to_tf(self)
+        self._listed = self.params.listed_objects()
+        self._published = NO_OBJECTS
+        self._frame = ""
+        self._reset()
+        self.when_time_jumps(self._reset)
+        self._events = self.create_publisher(msg.Events, "events", 10)
+        self._engagement = self.create_publisher(msg.Engagement, "engagement", 100)
+        self._watchdog = Watchdog(self, "people", lambda: self.params.input_timeout, self._idle)
+        self.receive(msg.People, "people", People, self._see)
+        self.receive(msg.Objects, "objects", Objects, self._keep_objects)
+        self.receive(msg.TaskProgress, "task_progress", TaskProgress, self._report_progress)
+        self.listen(Vector3Stamped, "sound_direction", self._hear, ANY_PUBLISHER)
+
+    def check_params(self, params: Params) -> None:
+        if params.objects_file != self.params.objects_file:
+            self._listed = params.listed_objects()
+
+    def params_changed(self, changes: Mapping[str, Value]) -> None:
+        self._evaluator.params = self.params
+
+    def _reset(self) -> None:
+        self._evaluator = EventEvaluator(self.params)
+        self._objects: tuple[ObjectOfInterest, ...] = ()
+
+    def _keep_objects(self, objects: Objects) -> None:
+        self._published = objects
+
+    def _report_progress(self, act: TaskProgress) -> None:
+        self._evaluator.inbox.put(act)
+
+    def _hear(self, message: Vector3Stamped) -> None:
+        try:
+            turn = self._pose_of(message.header.frame_id.lstrip("/")).orientation
+        except MissingTransformError as error:
+            raise InputError(str(error)) from None
+        self._evaluator.inbox.put(Sound(turn.rotate(read(message.vector, Vec3))))
+
+    def _see(self, people: People) -> None:
+        if (stamp := self._watchdog.admit(people.stamp)) is not None:
+            self._step(replace(people, stamp=stamp))
+
+    def _idle(self, now: float) -> None:
+        self._step(People(now, self._frame))
+
+    def _step(self, people: People) -> None:
+        head, prefix = self._source.head, self.params.frame_prefix
+        if head is None:
+            return
+        self._frame = people.frame or fixed_frame(self._transforms, "", head.robot.root, prefix)
+        self._place_objects(people.stamp)
+        events = self._evaluator.step(replace(people, frame=self._frame), *self._head_poses())
+        self._events.publish(to_message(events))
+        for change in events.engagement:
+            self._engagement.publish(to_message(change))
+        for act in self._evaluator.unplaced:
+            known = f"neither the user '{act.user}' nor the object '{act.object}' is known"
+            self.health.count("unplaced task_progress", f"task_progress raised no event: {known}")
+
+    def _head_poses(self) -> tuple[Pose, Pose]:
+        """The face now, and with the neck at rest."""
+        head, prefix = self._source.head, self.params.frame_prefix
+        assert head is not None
+        try:
+            face = self._pose_of(prefix + head.skull_link) @ head.face
+            body = self._pose_of(prefix + head.mount_link) @ head.face_at_rest
+        except MissingTransformError as error:
+            message = f"{error}; taking the head to be at rest at the origin"
+            self.health.problem("head pose", message, quiet=self.is_starting())
+            face = body = head.robot.pose(head.mount_link, head.rest) @ head.face_at_rest
+        else:
+            self.health.clear("head pose")
+        return face, body
+
+    def _place_objects(self, stamp: float) -> None:
+        """Their frames may move, so they are placed anew at every step."""
+        objects: tuple[ObjectOfInterest, ...] = ()
+        for source, given in (("objects_file", self._listed), ("objects", self._published)):
+            try:
+                objects += placed(given, self._pose_of(given.frame))
+            except MissingTransformError as error:
+                self.health.problem(source, f"{source}: {error}", quiet=self.is_starting())
+            else:
+                self.health.clear(source)
+        if objects != self._objects:
+            self._objects = objects
+            self._evaluator.inbox.put(Objects(stamp, self._frame, objects))
+
+    def _pose_of(self, frame: str) -> Pose:
+        return self._transforms.lookup(self._frame, frame or self._frame)
+
+
+def main() -> int:
+    return run(EventEvaluatorNode)

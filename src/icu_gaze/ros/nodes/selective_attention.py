@@ -1,0 +1,73 @@
+"""Chooses the one thing that the head attends to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from icu_head import msg
+from std_msgs.msg import Bool
+
+from icu_gaze.attention.attention import SelectiveAttention
+from icu_gaze.attention.params import AttentionParams
+from icu_gaze.core.events import Events
+from icu_gaze.core.params import Value, number
+from icu_gaze.core.requests import CancelLook, LookAt, Speech
+from icu_gaze.ros.head_source import HeadSource
+from icu_gaze.ros.look_server import LookServer, PointHeadParams
+from icu_gaze.ros.messages import to_message
+from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.process import run
+from icu_gaze.ros.robot_params import RobotParams
+from icu_gaze.ros.watchdog import Watchdog
+
+
+@dataclass(frozen=True)
+class Params(AttentionParams, RobotParams):
+    point_head: PointHeadParams = PointHeadParams()
+    input_timeout: float = number(2, 0.1, 60, "s", "After this silence, the room counts as empty.")
+
+
+class SelectiveAttentionNode(IcuNode[Params]):
+    def __init__(self) -> None:
+        super().__init__("selective_attention", Params())
+        self._looks = LookServer(self, HeadSource(self, self.params.head), self._tell)
+        self._reset()
+        self.when_time_jumps(self._reset)
+        self._focus = self.create_publisher(msg.Focus, "focus", 10)
+        self._watchdog = Watchdog(self, "events", lambda: self.params.input_timeout, self._idle)
+        self.receive(msg.Events, "events", Events, self._weigh)
+        self.receive(msg.Speech, "speech", Speech, self._tell)
+        self.listen(Bool, "robot_speaking", lambda flag: self._tell(Speech(flag.data)))
+
+    def params_changed(self, changes: Mapping[str, Value]) -> None:
+        self._attention.params = self.params
+
+    def _reset(self) -> None:
+        self._attention = SelectiveAttention(self.params)
+        self._latest: Events | None = None
+        self._looks.abort_all("time jumped back")
+
+    def _tell(self, request: Speech | LookAt | CancelLook) -> None:
+        self._attention.inbox.put(request)
+
+    def _weigh(self, events: Events) -> None:
+        if (stamp := self._watchdog.admit(events.stamp)) is not None:
+            self._latest = replace(events, stamp=stamp)
+            self._step(self._latest)
+
+    def _idle(self, now: float) -> None:
+        if latest := self._latest:
+            self._step(Events(now, latest.frame, latest.head, latest.body))
+
+    def _step(self, events: Events) -> None:
+        attention = self._attention
+        timeouts = attention.rules.floor.timeouts
+        self._looks.before_step(events.frame)
+        focus = attention.step(events)
+        self._focus.publish(to_message(focus))
+        self._looks.after_step(focus, attention.commands.outcomes)
+        if attention.rules.floor.timeouts > timeouts:
+            self.health.count("stuck speech", "the robot's speech never ended; taking it as over")
+
+
+def main() -> int:
+    return run(SelectiveAttentionNode)

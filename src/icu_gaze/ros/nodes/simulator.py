@@ -1,0 +1,139 @@
+"""Simulated servos for the head and, with a scenario, simulated people in front of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from geometry_msgs.msg import Vector3Stamped
+from icu_head import action, msg
+from rclpy.action import ActionClient
+from sensor_msgs.msg import JointState
+from trajectory_msgs.msg import JointTrajectory
+
+from icu_gaze.core.params import Value, number, switch, text
+from icu_gaze.core.people import People
+from icu_gaze.core.requests import LookAt, Speech
+from icu_gaze.core.task import Objects, Sound, TaskProgress
+from icu_gaze.head.profile import load_head
+from icu_gaze.ros.joints import joint_state_message, trajectory_from_message
+from icu_gaze.ros.messages import to_message, to_time
+from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.process import run
+from icu_gaze.ros.robot_params import RobotParams
+from icu_gaze.ros.tf import TfBroadcaster
+from icu_gaze.sim.scenario_files import load_scenario
+from icu_gaze.sim.servos import Servos
+from icu_gaze.sim.world import Output, World, WorldParams
+
+PERIOD = 0.02  # seconds between joint states
+
+
+@dataclass(frozen=True)
+class Params(WorldParams, RobotParams):
+    scenario: str = text(
+        "", "A file, or a bundled one's name. Empty simulates the servos alone.", read_only=True
+    )
+    loop: bool = switch(True, "Play the scenario again when it ends.", read_only=True)
+    patience: float = number(
+        10, 0, 600, "s", "How long the scenario waits for the other nodes before it begins."
+    )
+
+
+class Simulator(IcuNode[Params]):
+    def __init__(self) -> None:
+        super().__init__("simulator", Params())
+        params = self.params
+        self._head = load_head(params.head)
+        self._scenario = load_scenario(params.scenario) if params.scenario else None
+        self._servos = Servos(self._head, params.servos)
+        self._world: World | None = None
+        self._objects: Objects | None = None
+        self._ticks = 0
+        self._commanded = False
+        self._frame = f"{params.frame_prefix}odom"
+        self._joint_states = self.create_publisher(JointState, "joint_states", 10)
+        for topic in self._head.controllers:
+            self.listen(JointTrajectory, topic, partial(self._command, topic))
+        if self._scenario:
+            self._tf = TfBroadcaster(self)
+            self._outputs = {
+                People: self.create_publisher(msg.People, "people", 10),
+                Objects: self.create_publisher(msg.Objects, "objects", 10),
+                TaskProgress: self.create_publisher(msg.TaskProgress, "task_progress", 100),
+                Speech: self.create_publisher(msg.Speech, "speech", 10),
+                Sound: self.create_publisher(Vector3Stamped, "sound_direction", 10),
+            }
+            self._look_at = ActionClient(self, action.LookAt, "look_at")
+        self.when_time_jumps(self._rewind)
+        self.create_timer(PERIOD, self._tick)
+
+    def params_changed(self, changes: Mapping[str, Value]) -> None:
+        self._servos.params = self.params.servos
+        if self._world:
+            self._world.params = self.params
+
+    def check_health(self) -> None:
+        if self._objects and self._objects.objects:  # for an evaluator that started late
+            self._publish(self._objects)
+
+    def _rewind(self) -> None:
+        self._world = None
+
+    def _command(self, topic: str, message: JointTrajectory) -> None:
+        self._commanded = True
+        self._servos.command(trajectory_from_message(message), self._advance(), topic)
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        now, servos = self._advance(), self._servos
+        self._joint_states.publish(joint_state_message(now, servos.positions, servos.velocities))
+        if self._scenario:
+            base = self._world.base(now) if self._world else self._scenario.base_pose(0)
+            root = self.params.frame_prefix + self._head.robot.root
+            if root != self._frame:
+                self._tf.send(now, [(self._frame, root, base)])
+
+    def _advance(self) -> float:
+        now = self.now()
+        if self._scenario and self._world is None and self._has_an_audience():
+            self._world = World(
+                self._head,
+                self._scenario,
+                self.params,
+                start=now,
+                frame=self._frame,
+                loop=self.params.loop,
+            )
+            self._world.servos = self._servos
+        if self._world:
+            for output in self._world.advance(now):
+                self._publish(output)
+        else:
+            self._servos.advance(now)
+        return now
+
+    def _has_an_audience(self) -> bool:
+        """Or else the scenario's first cues would be lost while the other nodes start."""
+        heard = all(publisher.get_subscription_count() for publisher in self._outputs.values())
+        ready = heard and self._commanded and self._look_at.server_is_ready()
+        return ready or self._ticks * PERIOD >= self.params.patience
+
+    def _publish(self, output: Output) -> None:
+        if isinstance(output, LookAt):
+            goal = action.LookAt.Goal(duration=output.duration)
+            goal.point.point = to_message(output.position, "geometry_msgs/Point")
+            self._look_at.send_goal_async(goal)
+            return
+        if isinstance(output, Sound):
+            message = Vector3Stamped(vector=to_message(output.direction, "geometry_msgs/Vector3"))
+        else:
+            message = to_message(output)
+        if isinstance(output, Objects):
+            self._objects = output
+        elif not isinstance(output, People):
+            message.header.stamp, message.header.frame_id = to_time(self.now()), self._frame
+        self._outputs[type(output)].publish(message)
+
+
+def main() -> int:
+    return run(Simulator)

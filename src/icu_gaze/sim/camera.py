@@ -1,0 +1,85 @@
+"""A simulated camera, which turns a scenario's people into noisy detections."""
+
+import math
+from dataclasses import replace
+from random import Random
+
+from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
+from icu_gaze.core.people import Keypoint
+from icu_gaze.sim.body import skeleton
+from icu_gaze.sim.scenario import Actor, Scenario
+from icu_gaze.tracking.detection import Detection, Sighting
+
+ASPECT = 3 / 4
+STANDING_PULL = 0.3  # m/s; someone slower than this mostly keeps their body to the robot
+ASIDE = tuple(Quat.about(Z_AXIS, math.radians(d)) for d in (60, -60, 90, -90, 120, -120, 180))
+CLEAR = math.radians(45)  # an unscripted head faces this far from the robot and every object
+
+
+def sight(scenario: Scenario, t: float, camera: Pose, robot_eyes: Vec3, random: Random) -> Sighting:
+    """What an optical frame at `camera` sees at the scenario's time `t`."""
+    setup = scenario.camera
+    hfov = math.radians(setup.hfov_deg)
+    vfov = 2 * math.atan(ASPECT * math.tan(hfov / 2)) if hfov < math.pi else math.tau
+    view = Sighting(t, "", camera, (), hfov, vfov, robot_eyes, on_head=setup.on_head)
+    noise = math.radians(setup.noise_deg)
+    props = [prop.path.at(t) for prop in scenario.objects if prop.path.covers(t)]
+    detections = (
+        _detect(actor, t, camera, robot_eyes, props, noise, random)
+        for actor in scenario.people
+        if actor.path.covers(t) and view.eccentricity(actor.path.at(t)) <= 1
+    )
+    return replace(view, detections=tuple(detections))
+
+
+def _detect(
+    actor: Actor,
+    t: float,
+    camera: Pose,
+    robot_eyes: Vec3,
+    props: list[Vec3],
+    noise: float,
+    random: Random,
+) -> Detection:
+    eyes = actor.path.at(t)
+    to_robot = (robot_eyes - eyes).unit()
+    chest = to_robot * STANDING_PULL + actor.path.velocity(t, window=1.0)
+    if t in actor.looking and t not in actor.facing:
+        face = to_robot
+    elif point := actor.facing.point(t):
+        face = point - eyes
+    else:
+        face = _facing_nothing(chest, to_robot, [to_robot, *(prop - eyes for prop in props)])
+    body = skeleton(
+        eyes,
+        chest,
+        t,
+        waving=t in actor.waving,
+        hand_raised=t in actor.hand_raised,
+        grabbing=t in actor.grabbing,
+        pointing_at=actor.pointing.point(t),
+        left_hand=actor.left_hand.at(t) if actor.left_hand.covers(t) else None,
+        right_hand=actor.right_hand.at(t) if actor.right_hand.covers(t) else None,
+    )
+    optical = camera.inverse()
+    spread = noise * camera.position.distance(eyes)
+
+    def measured(point: Vec3) -> Vec3:
+        error = Vec3(*(random.gauss(0, spread) for _ in range(3))) if spread else Vec3()
+        return optical.apply(point) + error
+
+    return Detection(
+        measured(eyes),
+        optical.orientation @ Quat.facing(face),
+        tuple(Keypoint(point.name, measured(point.position)) for point in body),
+        speaking=t in actor.speaking,
+        label=actor.id,
+        bearing_error=noise,
+    )
+
+
+def _facing_nothing(chest: Vec3, to_robot: Vec3, things: list[Vec3]) -> Vec3:
+    """A head must face somewhere, and should not seem to look at what the script does not say."""
+    ways = (chest, *(turn.rotate(to_robot) for turn in ASIDE))
+    clear = (way for way in ways if all(way.angle_to(thing) > CLEAR for thing in things))
+    return next(clear, -to_robot)

@@ -1,0 +1,64 @@
+"""The CSV files of a run. docs/scenarios.md describes their columns."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.sim.loop import Decision, Tick
+
+TERMS = ("distance", "progress", "user")
+FOCUS = "t target kind force averted cause expression intensity x y z stamp reason"
+EVENTS = "t target kind force won cause user strength habituation expression intensity gaze_time"
+
+
+def write_run(records: Iterable[Decision | Tick], joints: Sequence[str], folder: Path) -> None:
+    """A run that is cut short leaves the files of the one before as they were."""
+    headers = {
+        "focus": FOCUS.split(),
+        "events": [*EVENTS.split(), *(f"{t}_{part}" for t in TERMS for part in ("f", "weight"))],
+        "commands": ["t", *joints],
+        "joints": ["t", *joints],
+    }
+    drafts = {name: folder / f"{name}.csv.part" for name in headers}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as stack:
+            writers = {}
+            for name, draft in drafts.items():
+                stack.callback(draft.unlink, missing_ok=True)
+                file = stack.enter_context(draft.open("w", newline="", encoding="utf-8"))
+                writers[name] = csv.writer(file, lineterminator="\n"), file
+                writers[name][0].writerow(headers[name])
+            for record in records:
+                for name, row in _rows(record, joints):
+                    writers[name][0].writerow(map(_cell, row))
+            for name, draft in drafts.items():
+                writers[name][1].close()
+                draft.replace(draft.with_suffix(""))
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+
+
+def _rows(record: Decision | Tick, joints: Sequence[str]) -> Iterator[tuple[str, list[object]]]:
+    t = record.t
+    if isinstance(record, Tick):
+        yield "commands", [t, *(record.commanded[name] for name in joints)]
+        yield "joints", [t, *(record.measured[name] for name in joints)]
+        return
+    focus = record.focus
+    row: list[object] = [t, focus.target, focus.kind, focus.force, int(focus.averted), focus.cause]
+    row += [focus.expression, focus.intensity, *focus.position, focus.stamp, focus.reason]
+    yield "focus", row
+    for place, claim in enumerate(focus.claims):
+        event = claim.event
+        row = [t, event.target, event.kind, event.force, int(place == 0), event.cause, event.user]
+        row += [claim.strength, claim.habituation, event.expression, event.intensity]
+        row.append(event.gaze_time)
+        terms = {term.name: (term.value, term.weight) for term in event.terms}
+        yield "events", row + [cell for name in TERMS for cell in terms.get(name, ("", ""))]
+
+
+def _cell(value: object) -> object:
+    return round(value, 6) + 0.0 if isinstance(value, float) else value

@@ -1,0 +1,102 @@
+"""A scenario: who is where and doing what, as functions of time."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
+from icu_gaze.core.requests import LookAt, Speech
+from icu_gaze.core.task import ObjectOfInterest, Sound, TaskProgress
+
+
+@dataclass(frozen=True)
+class Path:
+    """Straight lines between timed points. Beyond its ends it stays still."""
+
+    times: tuple[float, ...] = ()
+    points: tuple[Vec3, ...] = ()
+
+    def covers(self, t: float) -> bool:
+        return bool(self.times) and self.times[0] <= t <= self.times[-1]
+
+    def at(self, t: float) -> Vec3:
+        after = bisect_right(self.times, t)
+        if after in (0, len(self.times)):
+            return self.points[max(after - 1, 0)]
+        start, end = self.times[after - 1 : after + 1]
+        return self.points[after - 1].toward(self.points[after], (t - start) / (end - start))
+
+    def velocity(self, t: float, window: float = 0.02) -> Vec3:
+        return (self.at(t + window / 2) - self.at(t - window / 2)) * (1 / window)
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Stretches of time that do not overlap, each perhaps about a point."""
+
+    starts: tuple[float, ...] = ()
+    ends: tuple[float, ...] = ()
+    points: tuple[Vec3, ...] = ()
+
+    def __contains__(self, t: float) -> bool:
+        return self._index(t) is not None
+
+    def point(self, t: float) -> Vec3 | None:
+        index = self._index(t)
+        return None if index is None else self.points[index]
+
+    def _index(self, t: float) -> int | None:
+        index = bisect_right(self.starts, t) - 1
+        return index if index >= 0 and t < self.ends[index] else None
+
+
+@dataclass(frozen=True)
+class Actor:
+    id: str
+    path: Path
+    looking: Intervals = Intervals()
+    speaking: Intervals = Intervals()
+    waving: Intervals = Intervals()
+    hand_raised: Intervals = Intervals()
+    grabbing: Intervals = Intervals()
+    pointing: Intervals = Intervals()
+    facing: Intervals = Intervals()
+    left_hand: Path = Path()
+    right_hand: Path = Path()
+
+
+@dataclass(frozen=True)
+class Prop:
+    object: ObjectOfInterest
+    path: Path
+
+
+@dataclass(frozen=True)
+class CameraSetup:
+    on_head: bool = False
+    hfov_deg: float = 360.0
+    latency: float = 0.0
+    noise_deg: float = 0.0
+    rate: float = 30.0
+
+
+Cue = TaskProgress | Speech | LookAt | Sound
+
+
+@dataclass(frozen=True)
+class Scenario:
+    duration: float
+    camera: CameraSetup = CameraSetup()
+    people: tuple[Actor, ...] = ()
+    objects: tuple[Prop, ...] = ()
+    base: Path = Path((0.0,), (Vec3(),))
+    """Its points are x, y and yaw."""
+    script: tuple[tuple[float, Cue], ...] = ()
+    """What other software says, and when, in order."""
+
+    @property
+    def drives(self) -> bool:
+        return any(point != Vec3() for point in self.base.points)
+
+    def base_pose(self, t: float) -> Pose:
+        x, y, yaw = self.base.at(t)
+        return Pose(Vec3(x, y, 0.0), Quat.about(Z_AXIS, yaw))

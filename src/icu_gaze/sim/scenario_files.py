@@ -1,0 +1,158 @@
+"""Scenario files. docs/scenarios.md describes the format."""
+
+import math
+import pathlib
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, get_args
+
+from icu_gaze.core.errors import unknown
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.object_files import OBJECT_KEYS, read_object, require_distinct
+from icu_gaze.core.requests import LookAt, Speech
+from icu_gaze.core.resources import find
+from icu_gaze.core.task import Hint, Sound, TaskProgress, Verdict
+from icu_gaze.core.yaml_files import Section, located, read_yaml
+from icu_gaze.sim.scenario import Actor, CameraSetup, Cue, Intervals, Path, Prop, Scenario
+
+VERSION = 1
+REPEAT_SPEECH = 1.0  # seconds; a speech system that is alive keeps saying that it speaks
+
+STATES = ("looking", "speaking", "waving", "hand_raised", "grabbing")
+AIMS = ("pointing", "facing")
+HANDS = ("left_hand", "right_hand")
+SCRIPT = ("robot_speaking", "speech", "task_progress", "look_at", "sounds")
+ACT = ("t", "user", "object", "progress", "done", "verdict", "cause", "gaze_time", "hint")
+
+
+def load_scenario(name_or_path: str | pathlib.Path) -> Scenario:
+    path = find("scenario", name_or_path, "config/scenarios")
+    with located(path):
+        return parse_scenario(read_yaml(path))
+
+
+def parse_scenario(data: object) -> Scenario:
+    file = Section(data, ("version", "duration", "camera", "people", "objects", "base", *SCRIPT))
+    if file.number("version", VERSION) != VERSION:
+        raise file.error("version", f"must be {VERSION}: a later release wrote this file")
+    duration = file.number("duration", low=0.01)
+    person_keys = ("id", "position", "path", *STATES, *AIMS, *HANDS)
+    people = tuple(map(_actor, file.sections("people", person_keys)))
+    objects = tuple(map(_prop, file.sections("objects", (*OBJECT_KEYS, "path"))))
+    ids = [person.id for person in people] + [prop.object.id for prop in objects]
+    require_distinct(ids)
+    base = _path(file.section("base", ["path"]), "path", "t, x, y, yaw")
+    script = sorted(_script(file, ids, duration), key=lambda timed: timed[0])
+    return Scenario(
+        duration,
+        _camera(file.section("camera", ("mount", "hfov_deg", "latency", "noise_deg", "rate"))),
+        people,
+        objects,
+        base if base.times else Scenario.base,
+        tuple(script),
+    )
+
+
+def _camera(section: Section) -> CameraSetup:
+    on_head = section.text("mount", "fixed", ("fixed", "head")) == "head"
+    return CameraSetup(
+        on_head,
+        section.number("hfov_deg", 70 if on_head else 360, 1, 360),
+        section.number("latency", 0, 0, 10),
+        section.number("noise_deg", 0, 0, 45),
+        section.number("rate", 30, 1, 200),
+    )
+
+
+def _actor(section: Section) -> Actor:
+    conduct: dict[str, Any] = {key: _intervals(section, key, "from t, to t") for key in STATES}
+    conduct |= {key: _intervals(section, key, "from t, to t, x, y, z") for key in AIMS}
+    conduct |= {key: _path(section, key) for key in HANDS}
+    return Actor(section.text("id"), _whereabouts(section), **conduct)
+
+
+def _prop(section: Section) -> Prop:
+    path = _whereabouts(section)
+    return Prop(read_object(section, path.points[0]), path)
+
+
+def _whereabouts(section: Section) -> Path:
+    path = _path(section, "path")
+    if bool(path.times) == ("position" in section):
+        raise section.error("path", "or position must be given, and not both")
+    if path.times:
+        return path
+    position = Vec3(*section.row("position", "x, y, z"))
+    return Path((-1e9, 1e9), (position, position))
+
+
+def _path(section: Section, key: str, columns: str = "t, x, y, z") -> Path:
+    rows = section.rows(key, columns)
+    for before, after in pairwise(rows):
+        if after[0] <= before[0]:
+            raise section.error(key, f"must have rising times, not {before[0]:g} then {after[0]:g}")
+    return Path(tuple(row[0] for row in rows), tuple(Vec3(*row[1:]) for row in rows))
+
+
+def _spans(section: Section, key: str, columns: str) -> list[tuple[float, ...]]:
+    rows = sorted(section.rows(key, columns))
+    for start, end, *_ in rows:
+        if end <= start:
+            raise section.error(key, f"must end after it starts, not [{start:g}, {end:g}]")
+    return rows
+
+
+def _intervals(section: Section, key: str, columns: str) -> Intervals:
+    """Where two overlap, the later one takes over."""
+    starts: list[float] = []
+    ends: list[float] = []
+    points: list[Vec3] = []
+    for start, end, *point in _spans(section, key, columns):
+        starts.append(start)
+        ends.append(end if point or not ends else max(end, ends[-1]))
+        points.append(Vec3(*point))
+    return Intervals(tuple(starts), tuple(ends), tuple(points))
+
+
+def _script(file: Section, ids: list[str], duration: float) -> Iterator[tuple[float, Cue]]:
+    for start, end in _spans(file, "robot_speaking", "from t, to t"):
+        yield from _utterance(start, min(end, duration), Speech(True))
+    for entry in file.sections("speech", ("from", "to", "addressee", "yields_turn")):
+        start = entry.number("from")
+        end = entry.number("to", low=start)
+        speech = Speech(True, _id(entry, "addressee", ids), end, entry.switch("yields_turn", False))
+        yield from _utterance(start, min(end, duration), speech)
+    for entry in file.sections("task_progress", ACT):
+        yield entry.number("t"), _act(entry, ids)
+    for index, (start, end, *point) in enumerate(_spans(file, "look_at", "from t, to t, x, y, z")):
+        yield start, LookAt(f"scenario {index}", Vec3(*point), duration=end - start)
+    for t, *direction in file.rows("sounds", "t, x, y, z"):
+        yield t, Sound(Vec3(*direction))
+
+
+def _utterance(start: float, end: float, speech: Speech) -> Iterator[tuple[float, Cue]]:
+    for repeat in range(math.ceil((end - start) / REPEAT_SPEECH)):
+        yield start + repeat * REPEAT_SPEECH, speech
+    yield end, Speech(False)
+
+
+def _act(entry: Section, ids: list[str]) -> TaskProgress:
+    hint = entry.section("hint", ("user", "object"))
+    verdict: Any = entry.text("verdict", "", filter(None, get_args(Verdict)))
+    return TaskProgress(
+        _id(entry, "user", ids),
+        _id(entry, "object", ids),
+        entry.number("progress", 0, -1, 1),
+        entry.switch("done", False),
+        verdict,
+        entry.text("cause", ""),
+        entry.number("gaze_time", 0, 0, 60),
+        Hint(_id(hint, "user", ids), _id(hint, "object", ids)) if "hint" in entry else None,
+    )
+
+
+def _id(section: Section, key: str, ids: list[str]) -> str:
+    id_ = section.text(key, "")
+    if id_ and id_ not in ids:
+        raise section.error(key, f"names an {unknown('id', id_, ids)}")
+    return id_
