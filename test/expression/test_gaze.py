@@ -3,8 +3,8 @@ from itertools import pairwise
 from random import Random
 
 import pytest
-
 from expression.stage import BUNDLED, TICK, Stage
+
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.expression.saccade import eyes_alive_progress
 

@@ -1,7 +1,6 @@
 from itertools import pairwise
 
 import pytest
-
 from expression.stage import TICK, Stage
 
 COMPANY = {"in_company": True}

@@ -4,8 +4,8 @@ from itertools import pairwise
 from random import Random
 
 import pytest
-
 from expression.stage import BUNDLED, TICK, Stage, assert_within_limits
+
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.params import declarations, updated

@@ -3,8 +3,8 @@
 import math
 
 import pytest
-
 from expression.stage import TICK, Stage
+
 from icu_gaze.sim.servos import ServoParams
 
 

@@ -108,7 +108,7 @@ class Neck:
         move = target.yaw - self._last.yaw, target.pitch - self._last.pitch
         size, self._last = math.hypot(*move), target
         share = head_share(size, alignment, params)
-        # Each bit of a pursuit is a small shift, but the further it goes the more the head joins in.
+        # Each bit of a pursuit is a small shift, but the head joins in as it goes on.
         kept = 1 - easing(size * min(1.0, 2 * alignment), params.small_shift)
         if self._sets_off is not None:
             kept = 0.0

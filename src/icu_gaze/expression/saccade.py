@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from icu_gaze.core.params import number, text
-from icu_gaze.expression.curves import PEAK_ACCELERATION, PEAK_SPEED, State, smooth_step
+from icu_gaze.expression.curves import PEAK_SPEED, State, smooth_step
 
 CUBIC_PEAK_SPEED, CUBIC_PEAK_ACCELERATION = 1.5, 6.0
 BELL_PEAK_SPEED, BELL_PEAK_ACCELERATION = 3.01, 13.8
@@ -58,7 +58,7 @@ class Saccade:
             wanted = human_peak_speed(degrees) * human_duration(degrees) / degrees
             allowed = MARGIN * duration / max(crossing, 1e-9)
             peak = max(CUBIC_PEAK_SPEED, min(wanted, allowed, PEAK_SPEED))
-            push = max(CUBIC_PEAK_ACCELERATION, PEAK_ACCELERATION)
+            push = CUBIC_PEAK_ACCELERATION  # no blend of the two has a higher one
         self._quintic_share = (peak - CUBIC_PEAK_SPEED) / (PEAK_SPEED - CUBIC_PEAK_SPEED)
         self.start = t
         self.duration = max(duration, peak * crossing / MARGIN, math.sqrt(push * ramp / MARGIN))

@@ -1,0 +1,1 @@
+"""How well the head looks at things, beside an easing follower: `python -m benchmarks.gaze`."""

@@ -1,0 +1,23 @@
+"""Small URDFs, written out from a line for each joint."""
+
+
+def joint(name, parent, axis="0 0 1", xyz="0 0 0", rpy="0 0 0", kind="revolute", **more):
+    """Its child link has the same name. `more` may hold limits, and `mimic`'s attributes."""
+    mimic = f"<mimic {more.pop('mimic')}/>" if "mimic" in more else ""
+    limits = {"lower": -1.5, "upper": 1.5, "velocity": 3, **more}
+    attributes = " ".join(f'{key}="{value}"' for key, value in limits.items())
+    return f"""<link name="{name}"/>
+        <joint name="{name}" type="{kind}"><parent link="{parent}"/><child link="{name}"/>
+        <origin xyz="{xyz}" rpy="{rpy}"/><axis xyz="{axis}"/><limit {attributes}/>{mimic}</joint>"""
+
+
+def urdf(*joints):
+    return f'<robot name="test"><link name="base"/>{"".join(joints)}</robot>'
+
+
+def pan_tilt(**pan):
+    return urdf(
+        joint("pan", "base", xyz="0 0 1", **pan),
+        joint("tilt", "pan", "0 1 0", "0.02 0 0.05"),
+        joint("camera", "tilt", xyz="0.05 0.02 0.08", kind="fixed"),
+    )

@@ -1,0 +1,176 @@
+"""From a URDF, through `icu head init`, to a head that looks where it should."""
+
+import math
+from itertools import permutations
+from random import Random
+
+import pytest
+from expression.stage import BUNDLED, Stage, bundled
+from head.robots import joint, pan_tilt, urdf
+
+from icu_gaze.cli.main import main
+from icu_gaze.core.geometry import X_AXIS, Y_AXIS, Z_AXIS, Quat, Vec3
+from icu_gaze.core.resources import share
+from icu_gaze.head.profile import load_head, read_profile
+
+
+@pytest.fixture
+def init(tmp_path):
+    def init(source, *links, forward="+x", more=()):
+        if isinstance(source, str):
+            (tmp_path / "robot.urdf").write_text(source)
+            source = tmp_path / "robot.urdf"
+        out = tmp_path / "profiles" / "head.yaml"
+        flags = [f"--gaze-link={link}" for link in links] + [f"--forward={forward}", *more]
+        return (
+            None if main(["head", "init", str(source), *flags, f"--out={out}"]) else load_head(out)
+        )
+
+    return init
+
+
+def parts(head):
+    return [[name for name, j in head.joints.items() if j.part == part] for part in ("neck", "eye")]
+
+
+def assert_looks_at(head, *places):
+    stage = Stage(head)
+    for place in places:
+        stage.look(*place).watch(2)
+        assert stage.error() < 0.2, place
+
+
+@pytest.mark.parametrize(
+    ("name", "links", "forward", "neck", "eyes", "warning"),
+    [
+        ("icub", "l_eye r_eye", "+z", "neck_pitch neck_roll neck_yaw", 3, "50000"),
+        (
+            "inmoov",
+            "l_camera_link r_camera_link",
+            "+x",
+            "head_roll_joint head_tilt_joint head_pan_joint",
+            2,
+            "swapped",
+        ),
+        (
+            "pr2",
+            "wide_stereo_optical_frame",
+            "+z",
+            "head_pan_joint head_tilt_joint",
+            0,
+            "torso_lift",
+        ),
+        ("pepper", "CameraTop_optical_frame", "+z", "HeadYaw HeadPitch", 0, ""),
+        ("interbotix_pxxls_cam", "pxxls_cam/camera_link", "+z", "pan tilt", 0, ""),
+    ],
+)
+def test_real_robots_necks_are_found(init, data, capsys, name, links, forward, neck, eyes, warning):
+    head = init(data / "heads" / f"{name}.urdf", *links.split(), forward=forward)
+    assert list(head.joints)[: -eyes or None] == neck.split() == parts(head)[0]
+    warnings = capsys.readouterr().err
+    assert warning in warnings if warning else not warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "variant"), list(zip(BUNDLED, ("full", "shared_eyes", "pan_tilt"), strict=True))
+)
+def test_the_bundled_xacro_gives_its_own_profiles_joints(init, name, variant):
+    xacro = share() / "urdf" / "bit.urdf.xacro"
+    head = init(xacro, "left_eye", "right_eye", more=[f"--xacro-arg=variant:={variant}"])
+    assert parts(head) == parts(bundled(name))
+    assert head.camera_link == bundled(name).camera_link
+
+
+def scrambled(random, hinges):
+    """Joints whose frames are turned any way and whose axes have either sign."""
+    frames, joints = {"base": Quat()}, []
+    for name, parent, axis, offset in hinges:
+        rpy = [random.uniform(-3, 3) for _ in range(3)]
+        frames[name] = frames[parent] @ Quat.from_rpy(*rpy)
+        xyz = frames[parent].inverse().rotate(offset)
+        local = frames[name].inverse().rotate(axis) * random.choice([-1, 1])
+        joints.append(joint(name, parent, *(" ".join(map(str, v)) for v in (local, xyz, rpy))))
+    return joints, frames
+
+
+def looking_along_x(name, parent, frames, offset):
+    back = frames[parent].inverse()
+    (xx, _, _), (yx, _, _), (zx, zy, zz) = back.matrix()
+    rpy = math.atan2(zy, zz), -math.asin(zx), math.atan2(yx, xx)
+    xyz, rpy = (" ".join(map(str, v)) for v in (back.rotate(offset), rpy))
+    return joint(name, parent, xyz=xyz, rpy=rpy, kind="fixed")
+
+
+@pytest.mark.parametrize("with_eye", [False, True])
+@pytest.mark.parametrize("order", list(permutations("xyz")), ids="".join)
+def test_any_joint_order_sign_and_origin_will_do(init, order, with_eye):
+    random, axes = Random("".join(order)), {"x": X_AXIS, "y": Y_AXIS, "z": Z_AXIS}
+    hinges = [
+        (name, parent, axes[name], Vec3(*(random.uniform(0, 0.05) for _ in range(3))))
+        for name, parent in zip(order, ("base", *order), strict=False)
+    ]
+    offset = Vec3(0.08, 0.06, 0.1)
+    if with_eye:
+        hinges += [("eye_z", order[-1], Z_AXIS, offset), ("eye_y", "eye_z", Y_AXIS, Vec3())]
+        offset = Vec3(0.01, 0.0, 0.0)
+    joints, frames = scrambled(random, hinges)
+    head = init(urdf(*joints, looking_along_x("lens", hinges[-1][0], frames, offset)), "lens")
+    assert parts(head) == [list(order), ["eye_z", "eye_y"] * with_eye]
+    assert_looks_at(head, (50, 20, 1), (-40, -25, 0.6))
+
+
+@pytest.mark.parametrize("rpy", ["0 0.4 0", "0 -0.3 0.5", "3.14159 0 0"])
+def test_a_camera_that_is_mounted_askew_still_looks_true(init, rpy):
+    camera = joint("camera", "tilt", xyz="0.05 0 0.08", rpy=rpy, kind="fixed")
+    head = init(urdf(joint("pan", "base"), joint("tilt", "pan", "0 1 0"), camera), "camera")
+    assert_looks_at(head, (50, 20, 1), (-40, -25, 0.6))
+
+
+def test_eyes_that_only_pan_leave_the_pitch_to_the_neck(init):
+    eyes = joint("l", "tilt", xyz="0.1 0.03 0.1"), joint("r", "tilt", xyz="0.1 -0.03 0.1")
+    head = init(urdf(joint("pan", "base"), joint("tilt", "pan", "0 1 0"), *eyes), "l", "r")
+    assert parts(head) == [["pan", "tilt"], ["l", "r"]]
+    assert_looks_at(head, (8, 8, 1), (-40, -25, 0.6))
+
+
+def test_a_continuous_neck_reaches_all_round_without_winding_up(init):
+    stage = Stage(init(pan_tilt(kind="continuous"), "camera"))
+    for yaw in (100, 170, -100, 0, 100, -150):
+        assert max(map(abs, stage.look(yaw).watch(6, lambda: stage.degrees("pan")))) <= 180
+        assert stage.error() < 0.2
+
+
+def test_a_waist_is_not_taken_for_the_necks_missing_roll(init):
+    neck = joint("pan", "waist", xyz="0 0 0.5"), joint("tilt", "pan", "0 1 0")
+    assert list(init(urdf(joint("waist", "base", "1 0 0"), *neck), "tilt").joints) == [
+        "pan",
+        "tilt",
+    ]
+
+
+def test_uncommenting_the_limits_changes_nothing(init, tmp_path):
+    before = init(pan_tilt(lower=-math.pi / 2), "camera").joints["pan"]
+    path = tmp_path / "profiles" / "head.yaml"
+    path.write_text(path.read_text().replace("  # pan:", "  pan:"))
+    assert "pan" in read_profile(path).anatomy.limits
+    assert load_head(path).joints["pan"] == before
+
+
+def test_a_profile_that_was_edited_is_replaced_only_when_asked(init, tmp_path, capsys):
+    assert init(pan_tilt(), "camera")
+    assert init(pan_tilt(), "camera")
+    path = tmp_path / "profiles" / "head.yaml"
+    path.write_text(path.read_text() + "# mine\n")
+    assert not init(pan_tilt(), "camera")
+    assert "--force" in capsys.readouterr().err
+    assert init(pan_tilt(), "camera", more=["--force"])
+
+
+@pytest.mark.parametrize(
+    ("link", "cause"),
+    [("camra", "nearest valid name is 'camera'"), ("base", "no joint turns base")],
+)
+def test_a_wrong_gaze_link_gives_one_clear_line(init, capsys, link, cause):
+    assert not init(pan_tilt(), link)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line

@@ -1,0 +1,120 @@
+import math
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+from expression.stage import BUNDLED, bundled
+from head.robots import joint, pan_tilt, urdf
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import X_AXIS, Z_AXIS
+from icu_gaze.core.resources import share
+from icu_gaze.head.profile import load_head
+
+PROFILE = {"urdf": "robot.urdf", "gaze_links": ["camera"], "forward": "+x", "neck": ["tilt", "pan"]}
+WITH_FACE = urdf(
+    joint("waist", "base"),
+    joint("pan", "waist"),
+    joint("tilt", "pan", "0 1 0"),
+    joint("camera", "tilt", kind="fixed"),
+    joint("lid", "tilt"),
+    joint("other_lid", "tilt", mimic='joint="lid" multiplier="-2"', lower=-1, upper=2),
+)
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(xml=WITH_FACE, **keys):
+        (tmp_path / "robot.urdf").write_text(xml)
+        (tmp_path / "head.yaml").write_text(yaml.safe_dump({"version": 1, **PROFILE, **keys}))
+        return load_head(tmp_path / "head.yaml")
+
+    return load
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_bundled_head_and_its_camera_look_ahead_from_eye_height(name):
+    head = bundled(name)
+    gaze = head.gaze({})
+    assert (gaze.origin.z, *gaze.direction) == pytest.approx((1.4, *X_AXIS))
+    assert head.robot.pose(head.camera_link, {}).orientation.rotate(Z_AXIS) == pytest.approx(X_AXIS)
+    assert (head.robot.root, head.repairs) == ("base_link", [])
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_the_controller_and_the_hardware_have_just_the_driven_joints(name):
+    head = bundled(name)
+    config = yaml.safe_load((share() / "config" / "controllers" / f"{name}.yaml").read_text())
+    hardware = ElementTree.fromstring(head.robot.xml).findall("ros2_control/joint")
+    assert config["/**/head_controller"]["ros__parameters"]["joints"] == list(head.joints)
+    assert [each.get("name") for each in hardware] == list(head.joints)
+
+
+def test_a_profile_narrows_limits_and_sets_speeds(load):
+    head = load(joints={"pan": {"lower": -0.5, "velocity": 6, "rest": 0.2}})
+    pan = head.joints["pan"]
+    assert (pan.lower, pan.upper, pan.velocity, pan.rest) == (-0.5, 1.5, 6, 0.2)
+    assert list(head.joints) == ["pan", "tilt"]
+    assert head.face_at_rest.orientation.rotate(X_AXIS).angles()[0] == pytest.approx(0.2)
+
+
+def test_a_joint_keeps_its_mimics_within_their_limits(load):
+    lid = load(lids=[{"joint": "lid", "closed": -1, "open": 0.1}]).joints["lid"]
+    assert (lid.lower, lid.upper, lid.velocity, lid.rest) == (-1, 0.5, 1.5, 0.1)
+
+
+def test_joints_that_no_controller_lists_go_to_the_default_topic(load):
+    head = load(controllers={"base/joint_trajectory": ["pan"]})
+    assert head.controllers == {"base/joint_trajectory": ("pan",), "joint_trajectory": ("tilt",)}
+
+
+@pytest.mark.parametrize(
+    ("given", "expected", "note"),
+    [
+        ({"lower": 1, "upper": -1}, (-1, 1, 3, 0), "swapped"),
+        ({"velocity": 0}, (-1.5, 1.5, 2, 0), "speed limit of 0"),
+        ({"velocity": 50000}, (-1.5, 1.5, 2, 0), "speed limit of 50000"),
+        ({"kind": "continuous"}, (-math.pi, math.pi, 3, 0), "no position limits"),
+        ({"lower": 0, "upper": 0}, (-math.pi, math.pi, 3, 0), "no position limits"),
+        ({"lower": 0, "upper": 3}, (0, 3, 3, 1.5), "rests in the middle"),
+    ],
+)
+def test_a_urdfs_mistakes_are_repaired_and_told(load, given, expected, note):
+    head = load(pan_tilt(**given))
+    pan = head.joints["pan"]
+    assert (pan.lower, pan.upper, pan.velocity, pan.rest) == expected
+    assert [note in repair for repair in head.repairs] == [True]
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"version": 2, "future": 1}, "version must be 1, not 2"),
+        ({"necks": []}, "'necks'; the nearest valid name is 'neck'"),
+        ({"urdf": "gone.urdf"}, "gone.urdf: No such file"),
+        ({"urdf": None, "urdf_topic": "robot_description"}, "name a urdf file too"),
+        ({"neck": ["pann"]}, "unknown joint 'pann'; .* 'pan'"),
+        ({"neck": []}, "at least one"),
+        ({"neck": ["pan", "lid"]}, "'lid' does not carry the gaze link"),
+        ({"neck": ["waist", "tilt"]}, "'pan' lies within the neck"),
+        ({"neck": ["waist", "pan", "tilt"]}, "second pan joint"),
+        ({"forward": "+z"}, "straight up or down"),
+        ({"camera": "camra"}, "unknown link 'camra'"),
+        ({"joints": {"pan": {"upper": 90}}}, "the URDF stops it at -1.5 and 1.5"),
+        ({"joints": {"pan": {"lower": 1, "upper": 0}}}, "no room to move"),
+        ({"joints": {"pan": {"velocity": 0}}}, "joints.pan.velocity must be a number from"),
+        ({"joints": {"pan": {"rest": 2}}}, "cannot rest at 2"),
+        ({"joints": {"waist": {"velocity": 1}}}, "not part of the head"),
+        ({"lids": [{"joint": "waist", "closed": 1, "open": 0}]}, "at or above the neck"),
+        ({"lids": [{"joint": "tilt", "closed": 1, "open": 0}]}, "two jobs"),
+        ({"lids": [{"joint": "other_lid", "closed": 1, "open": 0}]}, "is a mimic"),
+        ({"lids": [{"joint": "lid", "closed": 1, "open": 0}]}, "cannot reach 1"),
+        ({"lids": [{"joint": "lid", "closed": 0.2, "open": 0, "wide": 0.1}]}, "must lie between"),
+        ({"controllers": {"a": ["pan"], "b": ["pan"]}}, "listed twice"),
+        ({"controllers": {"a": ["waist"]}}, "not one of the driven joints"),
+        ({"controllers": {"my topic": ["pan"]}}, "not a valid topic name"),
+    ],
+)
+def test_a_bad_profile_is_refused_with_its_file_and_the_cause(load, keys, cause):
+    with pytest.raises(InputError, match=rf"head\.yaml: .*{cause}"):
+        load(**keys)

@@ -1,0 +1,133 @@
+"""The expression node as a real process, with the test playing servos and attention."""
+
+import math
+
+import pytest
+import yaml
+from diagnostic_msgs.msg import DiagnosticArray
+from icu_head import msg
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+from std_srvs.srv import SetBool
+from trajectory_msgs.msg import JointTrajectory
+
+from icu_gaze.core.focus import Focus
+from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
+from icu_gaze.head.profile import load_head, read_profile
+from icu_gaze.ros.joints import joint_state_message, trajectory_from_message
+from icu_gaze.ros.messages import to_message
+from icu_gaze.ros.node import LATCHED
+from icu_gaze.ros.tf import TfBroadcaster
+from icu_gaze.sim.servos import Servos
+
+LEFT = Vec3(2.0, 1.5, 1.6)
+
+
+class Robot:
+    """Servos that fail the test on a bad trajectory, and report each controller's joints apart."""
+
+    def __init__(self, graph, head):
+        self.graph, self.head, self.servos = graph, head, Servos(head)
+        self.commands = []
+        self.focus = Focus(0.0, head.robot.root, LEFT, "a", head_alignment=1.0)
+        for topic in head.controllers:
+            graph.node.create_subscription(JointTrajectory, topic, self._controller(topic), 10)
+        self._states = graph.publisher(JointState, "joint_states")
+        self._focus = graph.publisher(msg.Focus, "focus")
+        self.timer = graph.repeat(0.02, self._report)
+
+    def looks_at(self, point):
+        gaze = self.head.gaze(self.servos.positions)
+        still = max(map(abs, self.servos.velocities.values())) < 0.01
+        return still and math.degrees(gaze.direction.angle_to(point - gaze.origin)) < 0.5
+
+    def _controller(self, topic):
+        def command(message):
+            self.commands.append(trajectory_from_message(message))
+            self.servos.command(self.commands[-1], self.graph.now(), topic)
+
+        return command
+
+    def _report(self):
+        self.servos.advance(now := self.graph.now())
+        for joints in self.head.controllers.values():
+            positions = {name: self.servos.positions[name] for name in joints}
+            self._states.publish(joint_state_message(now, positions))
+        self._focus.publish(to_message(self.focus))
+
+
+def wait_for_status(graph, condition):
+    reports = graph.collect(DiagnosticArray, "/diagnostics")
+    graph.wait_for(lambda: any(condition(report.status[0]) for report in reports), "a status")
+
+
+def is_paused(status):
+    return any((each.key, each.value) == ("paused", "True") for each in status.values)
+
+
+def test_another_node_can_own_the_head_during_a_pause(graph):
+    graph.start_node("expression")
+    robot = Robot(graph, load_head())
+    graph.wait_for(lambda: robot.looks_at(LEFT))
+
+    assert graph.call(SetBool, "/expression/pause", SetBool.Request(data=True)).success
+    wait_for_status(graph, is_paused)
+    robot.commands.clear()
+    robot.servos.positions["neck_pan"] = -1.0
+    robot.servos.restart()
+    wait_for_status(graph, is_paused)
+    assert not robot.commands
+
+    graph.call(SetBool, "/expression/pause", SetBool.Request(data=False))
+    graph.wait_for(lambda: robot.commands)
+    assert robot.commands[0].points[0].positions[0] == pytest.approx(-1, abs=0.01)
+    graph.wait_for(lambda: robot.looks_at(LEFT))
+
+
+def test_a_urdf_from_the_topic_drives_two_controllers(graph, tmp_path):
+    profile = yaml.safe_load(read_profile("bit").path.read_text())
+    del profile["urdf"]
+    profile["urdf_topic"] = "robot_description"
+    profile["controllers"] = {"neck/joint_trajectory": profile["neck"]}
+    (tmp_path / "head.yaml").write_text(yaml.safe_dump(profile))
+    graph.start_node("expression", head=tmp_path / "head.yaml")
+    wait_for_status(graph, lambda status: "waiting for the URDF" in status.message)
+
+    xml = load_head().robot.xml
+    graph.publisher(String, "robot_description", LATCHED).publish(String(data=xml))
+    robot = Robot(graph, read_profile(tmp_path / "head.yaml").head(xml))
+    graph.wait_for(lambda: robot.looks_at(LEFT) and robot.servos.positions["neck_pan"] > 0.6)
+    assert {len(command.joints) for command in robot.commands} == {3, 7}
+
+
+def test_a_focus_in_another_frame_waits_for_its_transform(graph):
+    graph.start_node("expression", head="bit_pan_tilt", frame_prefix="one/")
+    robot = Robot(graph, load_head("bit_pan_tilt"))
+    robot.focus = Focus(0.0, "odom", LEFT)
+    wait_for_status(graph, lambda status: "no transform from 'one/base_link'" in status.message)
+
+    base = Pose(Vec3(1.0, 0.0, 0.0), Quat.about(Z_AXIS, 1.5))
+    broadcaster = TfBroadcaster(graph.node, static=True)
+    broadcaster.send(graph.now(), [("odom", "one/base_link", base)])
+    graph.wait_for(lambda: robot.looks_at(base.local(LEFT)))
+
+
+def test_it_is_tuned_while_running_and_stops_when_the_joints_fall_silent(graph):
+    graph.start_node("expression")
+    robot = Robot(graph, load_head())
+    rate = Parameter("rate", value=25).to_parameter_msg()
+    answer = graph.call(
+        SetParameters, "/expression/set_parameters", SetParameters.Request(parameters=[rate])
+    )
+    assert answer.results[0].successful
+    graph.wait_for(lambda: robot.commands and robot.commands[-1].points[0].time == 0.02)
+
+    robot.timer.cancel()
+    wait_for_status(graph, lambda status: "joint_states has nothing on neck_pan" in status.message)
+    robot.commands.clear()
+    wait_for_status(graph, lambda status: "joint_states" in status.message)
+    assert not robot.commands
+    robot.timer.reset()
+    graph.wait_for(lambda: robot.looks_at(LEFT))
