@@ -15,6 +15,7 @@ from icu_gaze.perception.models import Figure, Points
 from icu_gaze.perception.window import Spot, Window, slant
 
 LANDMARKS = [0, 11, 12, 13, 14, 15, 16, 23, 24]  # BlazePose's numbers for KEYPOINTS
+_WRISTS = [KEYPOINTS.index(f"{side}_wrist") for side in ("left", "right")]
 _EYES = [2, 5]
 _TRUNK = [2, 5, 7, 8, 11, 12, 23, 24]  # eyes, ears, shoulders and hips
 MARGIN = 1.25  # around the body's circle, as the network was trained
@@ -39,47 +40,36 @@ class Stance(NamedTuple):
 
     @staticmethod
     def seen(axis: Points, spot: Spot, frame: Frame) -> "Stance":
-        eyes, hips, top, below = (
-            frame.pose.orientation.rotate(Vec3(*ray).unit())
-            for ray in frame.camera.rays(
-                np.array([spot[:2], *axis, (spot.u, spot.v + spot.width)])
-            ).tolist()
-        )
-        width = eyes.distance(below)
-        return Stance(*((end * (1 / end.dot(eyes)) - eyes) * (1 / width) for end in (hips, top)))
+        eyes, width = frame.bearing(spot)
+        ends = (end * (1 / end.dot(eyes)) - eyes for end in frame.directions(axis))
+        return Stance(*(end * (1 / width) for end in ends))
 
     def window(self, spot: Spot, frame: Frame) -> Window:
-        eyes, below = (
-            frame.pose.orientation.rotate(Vec3(*ray).unit())
-            for ray in frame.camera.rays(
-                np.array([spot[:2], (spot.u, spot.v + spot.width)])
-            ).tolist()
-        )
-        width = eyes.distance(below)
+        eyes, width = frame.bearing(spot)
         return window_on(frame.pixels(*(frame.pose.position + eyes + end * width for end in self)))
 
 
 class Body(NamedTuple):
     """A figure, in pixels of the image."""
 
-    pixels: Points
     figure: Figure
+    pixels: Points
     axis: Points
+    spot: Spot
+    """The head, sized by the trunk: its shape in pixels over its shape in metres."""
 
     @staticmethod
     def placed(figure: Figure, window: Window) -> "Body":
-        return Body(window.to_image(figure.points), figure, window.to_image(figure.axis))
+        pixels = window.to_image(figure.points)
+        seen, metric = (shape[_TRUNK, :2].var(axis=0).sum() for shape in (pixels, figure.metric))
+        u, v = pixels[_EYES].mean(axis=0).tolist()
+        spot = Spot(u, v, max(1.0, math.sqrt(seen / max(metric, 1e-6)) * FACE_WIDTH))
+        return Body(figure, pixels, window.to_image(figure.axis), spot)
 
-    @property
-    def spot(self) -> Spot:
-        """The head, sized by the trunk: its shape in pixels over its shape in metres."""
-        pixels, metric = self.pixels[_TRUNK], self.figure.metric[_TRUNK, :2]
-        scale = math.sqrt(pixels.var(axis=0).sum() / max(metric.var(axis=0).sum(), 1e-6))
-        u, v = self.pixels[_EYES].mean(axis=0).tolist()
-        return Spot(u, v, max(1.0, scale * FACE_WIDTH))
-
-    def skeleton(self, eyes: Vec3, frame: Frame, params: BodyParams) -> tuple[Keypoint, ...]:
-        """The keypoints in the optical frame, for a head at `eyes`."""
+    def skeleton(
+        self, eyes: Vec3, others: list[Spot], frame: Frame, params: BodyParams
+    ) -> tuple[Keypoint, ...]:
+        """The keypoints in the optical frame, for a head at `eyes` among the `others`."""
         pixels = self.pixels[LANDMARKS]
         behind = self.figure.metric[LANDMARKS, 2] - self.figure.metric[_EYES, 2].mean()
         depths = np.maximum(eyes.z + behind, eyes.z / 3)
@@ -89,8 +79,13 @@ class Body(NamedTuple):
             if z is not None and abs(z - depths[index]) < params.depth_tolerance:
                 depths[index] = z
         points = frame.camera.rays(pixels) * depths[:, None]
+        shown = [frame.camera.shows(u, v) for u, v in pixels.tolist()]
         # The network invents what lies outside the image, and may be sure of it.
-        confidences = self.figure.confidences[LANDMARKS] * frame.camera.shows(pixels)
+        confidences = self.figure.confidences[LANDMARKS] * shown
+        for index in _WRISTS:
+            wrist = Spot(pixels[index, 0], pixels[index, 1], 0.0)
+            if any(wrist.overlaps(other, 1.4) for other in others):
+                confidences[index] = 0.0  # a neighbour's neck passes for a hand
         return tuple(
             Keypoint(name, Vec3(*point), confidence)
             for name, point, confidence in zip(

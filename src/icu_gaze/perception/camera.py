@@ -125,9 +125,8 @@ class Camera:
         inside = project(rays[:, None], _NO_MOTION, _NO_MOTION, *lens)[0][:, 0]
         return np.asarray((inside - self.matrix[:2, 2]) * beyond + self.matrix[:2, 2])
 
-    def shows(self, pixels: Points) -> Points:
-        """Whether each pixel is inside the image."""
-        return np.asarray(((pixels >= 0) & (pixels < self.size)).all(axis=1))
+    def shows(self, u: float, v: float) -> bool:
+        return 0 <= u < self.width and 0 <= v < self.height
 
 
 def _read(path: Path) -> Any:

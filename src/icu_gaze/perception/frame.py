@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.perception.camera import Camera
 from icu_gaze.perception.models import Pixels, Points
+from icu_gaze.perception.window import Spot
 
 PATCH = 9  # depth samples along each side of a patch
 LEAST_VALID = 0.2  # of them; fewer are the noisy rim of a hole
@@ -45,6 +46,16 @@ class Frame:
     def pixels(self, *points: Vec3) -> Points:
         """Where points of the fixed frame appear."""
         return self.camera.pixels(np.array([self.pose.local(point) for point in points]))
+
+    def directions(self, pixels: Points) -> list[Vec3]:
+        """Where pixels look, as unit vectors of the fixed frame."""
+        rays = self.camera.rays(pixels).tolist()
+        return [self.pose.orientation.rotate(Vec3(*ray).unit()) for ray in rays]
+
+    def bearing(self, spot: Spot) -> tuple[Vec3, float]:
+        """A face's direction in the fixed frame, and its width as an angle."""
+        eyes, below = self.directions(np.array([spot[:2], (spot.u, spot.v + spot.width)]))
+        return eyes, max(eyes.distance(below), 1e-6)
 
     def measured_z(self, pixel: Points, radius: float) -> float | None:
         """The depth sensor's median around a pixel, or None in a hole."""

@@ -23,6 +23,7 @@ MESH_CENTRE = Vec3(-0.02, 0.0, -0.025)  # from between the eyes: x forward, z up
 # Eye corners and cheeks, right then left; forehead and chin; three pairs across the lips.
 _LANDMARKS = [33, 263, 234, 454, 10, 152, 13, 14, 82, 87, 312, 317]
 
+OCCLUDED = 0.12  # depth that suddenly differs from the size by this share is that of a hand
 ROUGH_SIZE_ERROR = 0.12  # of a distance guessed from a box or a body
 ROUGH_PLACE_ERROR = 0.025  # metres, of eyes guessed from them
 
@@ -72,19 +73,18 @@ def from_box(found: FoundFace, window: Window, frame: Frame) -> Head:
     side = math.dist(*corners) / math.sqrt(2)
     (u, v), (x, y) = eyes.mean(axis=0), corners.mean(axis=0)
     spot = Spot(u, v, side * FACE_WIDTH / BOX_WIDTH)
-    return Head(spot, Window(x, y, 1.5 * side, slant(*eyes)), rough_detection(spot, frame))
+    return from_spot(spot, Window(x, y, 1.5 * side, slant(*eyes)), frame)
 
 
-def rough_detection(spot: Spot, frame: Frame) -> Detection:
-    centre, below = frame.camera.rays(np.array([spot[:2], (spot.u, spot.v + spot.width)]))
-    sight = Vec3(*centre.tolist()).unit()
-    distance = FACE_WIDTH / math.tan(sight.angle_to(Vec3(*below.tolist())))
-    return Detection(
-        sight * distance,
-        bearing_error=ROUGH_PLACE_ERROR / distance,
-        range_error=ROUGH_SIZE_ERROR,
-        doubtful=True,
-    )
+def from_spot(spot: Spot, window: Window, frame: Frame) -> Head:
+    sight, angle = frame.bearing(spot)
+    eyes = frame.pose.orientation.inverse().rotate(sight) * (FACE_WIDTH / angle)
+    return Head(spot, window, rough_detection(eyes))
+
+
+def rough_detection(eyes: Vec3) -> Detection:
+    bearing_error = ROUGH_PLACE_ERROR / eyes.norm()
+    return Detection(eyes, bearing_error=bearing_error, range_error=ROUGH_SIZE_ERROR, doubtful=True)
 
 
 def from_mesh(mesh: Mesh, window: Window, frame: Frame, params: FaceParams) -> Head:
@@ -103,13 +103,16 @@ def from_mesh(mesh: Mesh, window: Window, frame: Frame, params: FaceParams) -> H
     _, y, z = orientation.inverse().rotate(left)
     orientation @= Quat.about(Vec3(1.0, 0.0, 0.0), math.atan2(z, y))
 
-    width = window.side * FACE_WIDTH / MESH_WINDOW
-    legible = width >= params.lips_width and forward.angle_to(-sight) <= params.lips_angle
+    legible = (
+        window.side * FACE_WIDTH / MESH_WINDOW >= params.lips_width
+        and forward.angle_to(-sight) <= params.lips_angle
+    )
     gap = sum(upper.distance(lower) for upper, lower in zip(lips[::2], lips[1::2], strict=True)) / 3
+    one_pixel = MESH_WINDOW / EYE_SPAN / window.side  # any smaller gap is the network's guess
     detection = Detection(
         sight * distance,
         orientation,
-        mouth=gap / eye_span if legible else None,
+        mouth=max(gap / eye_span, one_pixel) if legible else None,
         range_error=params.size_noise,
     )
     eyes = frame.pose.apply(detection.position)
@@ -124,8 +127,11 @@ def ranged(head: Head, frame: Frame, size: float | None, params: FaceParams) -> 
     ratio = z / detection.position.z if z else math.inf
     if not 1 / params.depth_mismatch < ratio < params.depth_mismatch:
         return replace(detection, position=detection.position * (size or 1.0))
-    measured = ratio if detection.orientation else None  # only landmarks give a size to trust
-    return replace(detection, position=detection.position * ratio, size=measured, range_error=0.0)
+    if detection.orientation is None:  # without landmarks, the size is too rough to learn from
+        return replace(detection, position=detection.position * ratio, range_error=0.02)
+    if size and abs(ratio / size - 1) > OCCLUDED:
+        return replace(detection, position=detection.position * size, size=ratio)
+    return replace(detection, position=detection.position * ratio, size=ratio, range_error=0.0)
 
 
 def _at_unit_distance(pixels: Points, depths: Points, window: Window, frame: Frame) -> Points:

@@ -21,9 +21,8 @@ _GRAPH = """
 input_stream: "picture"
 executor { type: "ApplicationThreadExecutor" }
 node {
-  calculator: "ImageToTensorCalculator" input_stream: "IMAGE:picture" output_stream: "TENSORS:in"
-  options { [mediapipe.ImageToTensorCalculatorOptions.ext] {
-    output_tensor_width: %(side)d output_tensor_height: %(side)d
+  calculator: "TensorConverterCalculator" input_stream: "IMAGE:picture" output_stream: "TENSORS:in"
+  options { [mediapipe.TensorConverterCalculatorOptions.ext] {
     output_tensor_float_range { min: %(black)f max: 1 }
   } }
 }
@@ -55,9 +54,9 @@ class Network:
         self._packets: dict[str, Any] = {}
         self._runs = count()
         with NamedTemporaryFile(suffix=".tflite") as file, quietly():
-            file.write(_pruned(path, sizes))
+            file.write(_pruned(path, side, sizes))
             file.flush()
-            self._graph = mp.CalculatorGraph(graph_config=_config(file.name, side, black, sizes))
+            self._graph = mp.CalculatorGraph(graph_config=_config(file.name, black, sizes))
             for index in range(len(sizes)):
                 self._graph.observe_output_stream(f"floats{index}", self._packets.__setitem__)
             try:
@@ -66,7 +65,7 @@ class Network:
                     np.zeros((side, side, 3), np.uint8)
                 )  # loads the file, and does the talking
             except RuntimeError:
-                raise InputError(f"{path}: does not run on pictures of {side} pixels") from None
+                raise InputError(f"{path}: MediaPipe cannot run this model") from None
 
     def run(self, picture: Pixels) -> None:
         packet = mp.packet_creator.create_image_frame(
@@ -84,18 +83,17 @@ class Network:
         return np.array(self.output(index)).reshape(-1, width)
 
 
-def _config(path: str, side: int, black: float, sizes: Sequence[int]) -> str:
+def _config(path: str, black: float, sizes: Sequence[int]) -> str:
     indices = range(len(sizes))
     return _GRAPH % {
         "path": json.dumps(path),
-        "side": side,
         "black": black,
         "streams": " ".join(f'output_stream: "tensor{i}"' for i in indices),
         "ranges": " ".join(f"ranges {{ begin: {i} end: {i + 1} }}" for i in indices),
     } + "".join(_TO_FLOATS % {"index": i} for i in indices)
 
 
-def _pruned(path: Path, sizes: Sequence[int]) -> bytes:
+def _pruned(path: Path, side: int, sizes: Sequence[int]) -> bytes:
     """The model with only the wanted outputs, and the operators that lead to them.
 
     Nearly half of the pose model's work goes into a segmentation mask and a heat map.
@@ -108,9 +106,12 @@ def _pruned(path: Path, sizes: Sequence[int]) -> bytes:
         model = tflite.ModelT.InitFromObj(tflite.Model.GetRootAsModel(content, 0))
         graph = model.subgraphs[0]
         by_size = {int(np.prod(graph.tensors[output].shape)): output for output in graph.outputs}
+        shape = graph.tensors[graph.inputs[0]].shape.tolist()
         graph.outputs = [by_size[size] for size in sizes]
     except Exception:  # the parser trusts its input, and so may raise anything
         raise InputError(f"{path}: not the TensorFlow Lite model that its name says") from None
+    if shape != [1, side, side, 3]:
+        raise InputError(f"{path}: takes an input of shape {shape}, not pictures of {side} pixels")
     needed, operators = set(graph.outputs), []
     for operator in reversed(graph.operators):
         if needed.intersection(operator.outputs):

@@ -10,8 +10,8 @@ from icu_gaze.core.params import integer, number
 Kind = Literal["face", "skeleton", "face search", "body search"]
 
 TYPICAL_COSTS: dict[Kind, float] = {  # seconds, on one core of a recent desktop
-    "face": 0.0022,
-    "skeleton": 0.0075,
+    "face": 0.002,
+    "skeleton": 0.007,
     "face search": 0.004,
     "body search": 0.008,
 }
@@ -23,16 +23,15 @@ FRAME_JITTER = 0.2  # of the time between images; without it, jitter would bring
 class BudgetParams:
     load: float = number(0.7, 0.05, 4, "", "The share of a core that the networks may take.")
     frame_time: float = number(0.05, 0.005, 2, "s", "The most that they may take on one image.")
-    focus_rate: float = number(
-        30, 1, 120, "Hz", "For the faces of the person in focus, of walkers and of new arrivals."
-    )
+    walker_rate: float = number(30, 2, 120, "Hz", "For the faces of walkers and of new arrivals.")
+    focus_rate: float = number(15, 2, 120, "Hz", "For the face of the person in focus.")
     face_rate: float = number(10, 2, 120, "Hz", "For everyone else's face.")
     arm_rate: float = number(10, 1, 120, "Hz", "For the skeletons of people who move their arms.")
     busy_arms: int = integer(2, 0, 20, "How many people get that rate at once.")
-    arm_speed: float = number(0.15, 0, 3, "m/s", "A wrist that is faster than this is moving.")
+    arm_shift: float = number(0.06, 0.01, 1, "m", "A wrist that shifts this far has moved.")
     arm_time: float = number(1, 0, 10, "s", "How long arms keep that rate after they come to rest.")
     turned_rate: float = number(6, 2, 120, "Hz", "For people who show no face, and stand still.")
-    skeleton_period: float = number(0.4, 0.01, 5, "s", "For all other skeletons.")
+    skeleton_period: float = number(0.44, 0.01, 5, "s", "For all other skeletons.")
     arrival_time: float = number(0.3, 0, 10, "s", "How long someone counts as a new arrival.")
 
 

@@ -19,7 +19,7 @@ MOST_TILES = 5  # along the image's longer side, were they not to overlap
 @dataclass(frozen=True)
 class SearchParams:
     range: float = number(6, 1, 20, "m", "How far away faces are looked for.")
-    near_rate: float = number(4, 0.1, 60, "Hz", "How often the whole image is searched for faces.")
+    near_rate: float = number(3, 0.1, 60, "Hz", "How often the whole image is searched for faces.")
     sweep_time: float = number(1.5, 0.1, 30, "s", "How often each tile is searched for far faces.")
     body_rate: float = number(
         1.5, 0, 30, "Hz", "How often the image is searched for people who face away. 0: never."

@@ -11,8 +11,9 @@ from icu_gaze.perception.schedule import BudgetParams, Job
 from icu_gaze.tracking.track import Track
 
 WALKING = 0.3  # m/s
-WRIST_JITTER = 0.05  # metres
+TURNING_POINT = 0.25  # seconds for which a swinging hand may seem to rest
 SURE_WRIST = 0.6
+CHEST = 0.15  # metres below the shoulder
 
 
 @dataclass(eq=False)
@@ -25,42 +26,56 @@ class Subject:
     build: float = 1.0
     """The width of their face, over the width that their trunk suggests."""
     arms_moved: float = -math.inf
+    hand_up: bool = False
+    watched: bool = False
+    """Whether their arms get the high rate."""
+    _skeleton_stamp: float = 0.0
     _wrists: tuple[float, dict[str, Vec3]] = (-math.inf, {})
 
     def watch_arms(self, stamp: float, skeleton: Sequence[Keypoint], params: BudgetParams) -> None:
-        """Arms are busy when a wrist moves about its shoulder, or is up where it might wave."""
+        """Take a skeleton in the optical frame. Only movement across the image is trusted."""
         points = {point.name: point for point in skeleton}
-        wrists = {}
+        wrists, self.hand_up = {}, False
         for side in ("left", "right"):
-            wrist, shoulder = points[f"{side}_wrist"], points[f"{side}_shoulder"]
+            shoulder, elbow, wrist = (points[f"{side}_{j}"] for j in ("shoulder", "elbow", "wrist"))
             if wrist.confidence >= SURE_WRIST:
-                x, y, _ = wrist.position * (shoulder.position.z / wrist.position.z)
-                wrists[side] = Vec3(x - shoulder.position.x, y - shoulder.position.y, 0.0)
+                depth = shoulder.position.z
+                wrists[side] = wrist.position * (depth / wrist.position.z) - shoulder.position
+                self.hand_up |= wrists[side].y < CHEST and wrist.position.y < elbow.position.y
         then, before = self._wrists
-        least = max(WRIST_JITTER, params.arm_speed * (stamp - then))
-        if any(
-            wrist.y < WRIST_JITTER or wrist.distance(before.get(side, wrist)) > least
-            for side, wrist in wrists.items()
-        ):
+        self._skeleton_stamp = stamp
+        if any(at.distance(before.get(side, at)) > params.arm_shift for side, at in wrists.items()):
             self.arms_moved = stamp
-        self._wrists = stamp, wrists
+        if self.arms_moved == stamp or stamp - then > params.skeleton_period / 2:
+            self._wrists = stamp, wrists
+
+    @property
+    def arms_are_moving(self) -> bool:
+        return self._skeleton_stamp - self.arms_moved <= TURNING_POINT
 
 
 def jobs_for(
     subjects: Sequence[Subject], focus: Subject | None, stamp: float, params: BudgetParams
 ) -> Iterator[Job]:
-    busy = [subject for subject in subjects if stamp - subject.arms_moved <= params.arm_time]
-    # A steady order, because two gestures seen whole are worth more than three seen in part.
-    busy.sort(key=lambda subject: (subject is not focus, subject.arrived))
+    # A hand that is up counts too: seen seldom, a wave may be in the same place each time.
+    busy = [s for s in subjects if s.hand_up or stamp - s.arms_moved <= params.arm_time]
+
+    def claim(subject: Subject) -> tuple[bool, ...]:
+        # Whoever has a turn keeps it: two gestures seen whole beat three seen in part.
+        return subject.arms_are_moving, subject.hand_up, subject is focus, subject.watched
+
+    busy.sort(key=claim, reverse=True)
     for subject in subjects:
-        new = stamp - subject.arrived <= params.arrival_time
+        subject.watched = subject in busy[: params.busy_arms]
         walking = subject.track.velocity.norm() > WALKING
-        if subject.shows_face:
-            close = subject is focus or new or walking
-            yield Job("face", subject, 1 / (params.focus_rate if close else params.face_rate))
+        if not subject.shows_face:
+            face_rate = params.turned_rate
+        elif walking or stamp - subject.arrived <= params.arrival_time:
+            face_rate = params.walker_rate
         else:
-            yield Job("face", subject, 1 / params.turned_rate)
-        if subject in busy[: params.busy_arms] or (walking and not subject.shows_face):
+            face_rate = params.focus_rate if subject is focus else params.face_rate
+        yield Job("face", subject, 1 / face_rate)
+        if subject.watched or (walking and not subject.shows_face):
             yield Job("skeleton", subject, 1 / params.arm_rate, weight=4)
         elif subject.shows_face and subject.shows_body:
             yield Job("skeleton", subject, params.skeleton_period, weight=3)

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.perception import heads
 from icu_gaze.perception.bodies import Body, Stance, window_on
@@ -40,19 +38,12 @@ class Survey:
         return (*self._known.values(), *self._newcomers.values())
 
     def follow_face(self, subject: Subject) -> None:
-        spot, head = self._spots[subject], None
+        head = None
         if subject.shows_face:
-            orientation = subject.track.looking.orientation
-            head = self._mesh(
-                heads.window_at(self._frame, self._expected(subject), orientation, spot)
-            )
+            eyes, orientation = self._expected(subject), subject.track.looking.orientation
+            head = self._mesh(heads.window_at(self._frame, eyes, orientation, self._spots[subject]))
         if head is None or self._is_another(head.spot, subject):
-            nearby = self._faces_in(Window(spot.u, spot.v, NEIGHBOURHOOD * spot.width))
-            own = [
-                h for h in nearby if _alike(h.spot, spot) and not self._is_another(h.spot, subject)
-            ]
-            head = min(own, key=lambda h: math.dist(h.spot[:2], spot[:2]), default=None)
-            head = head and (self._mesh(head.window) or head)
+            head = self._find_again(subject)
         subject.shows_face = head is not None and head.detection.orientation is not None
         if head is not None:
             self._record(subject, head)
@@ -60,8 +51,8 @@ class Survey:
     def follow_body(self, subject: Subject) -> None:
         spot = self._spots[subject]
         body = self._pose(subject.stance.window(spot, self._frame), spot)
-        # A face seen just now says whose skeleton this must be. Otherwise they may have moved.
-        leeway = 0.7 if subject in self._known else 2.0
+        # A face that is followed says whose skeleton this must be. Without, they may have moved.
+        leeway = 0.8 if subject.shows_face else 2.0
         if body and (not body.spot.overlaps(spot, leeway) or self._is_another(body.spot, subject)):
             body = None
         subject.shows_body = body is not None
@@ -71,20 +62,27 @@ class Survey:
         trunk = body.spot
         if subject.shows_face:
             subject.build += BUILD_EASING * (spot.width / trunk.width - subject.build)
-        if subject not in self._known:
+            # Where the face was not due, its track still knows better than the skeleton does.
+            expected = self._frame.pose.local(self._expected(subject))
+            self._known.setdefault(subject, heads.rough_detection(expected))
+        elif subject not in self._known:
             self._record(subject, self._head_at(trunk._replace(width=trunk.width * subject.build)))
         subject.stance = Stance.seen(body.axis, self._spots[subject], self._frame)
         detection = self._known[subject]
-        skeleton = body.skeleton(detection.position, self._frame, self._params.body)
+        skeleton = body.skeleton(
+            detection.position, self._others(spot), self._frame, self._params.body
+        )
         self._known[subject] = replace(detection, skeleton=skeleton)
         subject.watch_arms(self._frame.stamp, skeleton, self._params.budget)
 
     def search_faces(self, window: Window) -> None:
         for found in self._faces_in(window):
-            if self._is_vacant(found.spot):
-                head = self._mesh(found.window) or found
-                if self._is_vacant(head.spot):
-                    self._newcomers[head.spot] = self._ranged(head, None)
+            if not self._is_vacant(found.spot):
+                continue
+            if head := self._mesh(found.window):
+                self._welcome(head)
+            else:  # in profile, tiny, or no face at all
+                self._verify_body(Stance().window(found.spot, self._frame), found.spot)
 
     def search_bodies(self, window: Window) -> None:
         picture = window.cut(self._frame.image, BODY_SIDE, self._all_spots())
@@ -92,11 +90,31 @@ class Survey:
             corners = window.to_image(found.head)
             u, v = corners.mean(axis=0)
             spot = Spot(u, v, math.dist(*corners) / 2)
-            if not self._is_vacant(spot):
-                continue
-            body = self._pose(window_on(window.to_image(found.axis)), spot)
-            if body and body.spot.overlaps(spot, 1.0) and self._is_vacant(body.spot):
-                self._newcomers[body.spot] = self._ranged(self._head_at(body.spot), None)
+            self._verify_body(window_on(window.to_image(found.axis)), spot)
+
+    def _verify_body(self, window: Window, spot: Spot) -> None:
+        # Hands and hair pass for heads, and the body around them is real enough.
+        if not self._is_vacant(spot) or any(other.covers(spot) for other in self._all_spots()):
+            return
+        body = self._pose(window, spot)
+        if body and body.spot.overlaps(spot, 1.0):
+            self._welcome(self._head_at(body.spot))
+
+    def _welcome(self, head: Head) -> None:
+        if self._is_vacant(head.spot):
+            self._newcomers[head.spot] = self._ranged(head, None)
+
+    def _find_again(self, subject: Subject) -> Head | None:
+        spot = self._spots[subject]
+        candidates = [
+            head
+            for head in self._faces_in(Window(spot.u, spot.v, NEIGHBOURHOOD * spot.width))
+            if _alike(head.spot, spot) and not self._is_another(head.spot, subject)
+        ]
+        if not candidates:
+            return None
+        nearest = min(candidates, key=lambda head: math.dist(head.spot, spot))
+        return self._mesh(nearest.window) or nearest
 
     def _faces_in(self, window: Window) -> list[Head]:
         picture = window.cut(self._frame.image, FACE_SIDE)
@@ -115,14 +133,13 @@ class Survey:
 
     def _pose(self, window: Window, own: Spot) -> Body | None:
         # The network goes for the clearest face that it can see, so it is shown only one.
-        others = [spot for spot in self._all_spots() if not spot.overlaps(own)]
-        figure = self._models.pose(window.cut(self._frame.image, POSE_SIDE, others))
+        figure = self._models.pose(window.cut(self._frame.image, POSE_SIDE, self._others(own)))
         body = Body.placed(figure, window)
         sure = figure.score >= self._params.body.confidence
         return body if sure and self._shows(body.spot) else None
 
     def _head_at(self, spot: Spot) -> Head:
-        return Head(spot, Window(*spot), heads.rough_detection(spot, self._frame))
+        return heads.from_spot(spot, Window(*spot), self._frame)
 
     def _record(self, subject: Subject, head: Head) -> None:
         self._spots[subject] = head.spot
@@ -143,24 +160,24 @@ class Survey:
             if subject in self._known or self._frame.stamp - subject.track.last_seen <= lately
         ] + list(self._newcomers)
 
+    def _others(self, own: Spot) -> list[Spot]:
+        return [spot for spot in self._all_spots() if not spot.overlaps(own)]
+
     def _is_vacant(self, spot: Spot) -> bool:
         return not any(spot.overlaps(other, 1.0) for other in self._all_spots())
 
     def _is_another(self, spot: Spot, subject: Subject) -> bool:
         """Whether a head that was found for `subject` is better explained by someone else."""
 
-        def misfit(expected: Spot) -> float:
-            return math.dist(spot, expected)
-
+        misfit, in_sight = math.dist(spot, self._spots[subject]), self._all_spots()
         return any(
-            spot.overlaps(place) and (other in self._known or misfit(place) < misfit(own))
-            for own in [self._spots[subject]]
+            spot.overlaps(place) and (other in self._known or math.dist(spot, place) < misfit)
             for other, place in self._spots.items()
-            if other is not subject and place in self._all_spots()
+            if other is not subject and place in in_sight
         )
 
     def _shows(self, spot: Spot) -> bool:
-        return bool(self._frame.camera.shows(np.array([spot[:2]]))[0])
+        return self._frame.camera.shows(spot.u, spot.v)
 
 
 def _alike(found: Spot, expected: Spot) -> bool:

@@ -16,7 +16,7 @@ def warped(image: Pixels, filmed_by: Camera, distance: float, viewer: Camera, po
     """
     x, y, z = pose.position
     onto_screen = np.array([[distance - z, 0, x], [0, distance - z, y], [0, 0, distance]])
-    rays = pose.orientation.matrix() @ np.linalg.inv(viewer.matrix)
+    rays = pose.orientation.matrix() @ cv2.invert(viewer.matrix)[1]
     view = cv2.warpPerspective(
         image,
         filmed_by.matrix @ onto_screen @ rays,

@@ -24,6 +24,10 @@ class Spot(NamedTuple):
     def overlaps(self, other: "Spot", share: float = 0.7) -> bool:
         return math.dist(self[:2], other[:2]) < share * max(self.width, other.width)
 
+    def covers(self, other: "Spot") -> bool:
+        """Whether `other` lies where the upright body of this head would be."""
+        return abs(other.u - self.u) < 1.5 * self.width and 0 < other.v - self.v < 10 * self.width
+
 
 class Window(NamedTuple):
     u: float
@@ -47,9 +51,14 @@ class Window(NamedTuple):
         )
         if fine > size:
             picture = cv2.resize(picture, (size, size), interpolation=cv2.INTER_AREA)
+        cos, sin, zoom = math.cos(self.angle), math.sin(self.angle), size / self.side
         for spot in hidden:
-            x, y = (self._axes() @ np.subtract(spot[:2], self[:2]) / self.side**2 + 0.5) * size
-            width = spot.width / self.side * size
+            right, down, width = (
+                (spot.u - self.u) * zoom,
+                (spot.v - self.v) * zoom,
+                spot.width * zoom,
+            )
+            x, y = size / 2 + cos * right + sin * down, size / 2 + cos * down - sin * right
             radii = round(0.65 * width), round(0.9 * width)
             cv2.ellipse(picture, (round(x), round(y)), radii, 0, 0, 360, GREY, cv2.FILLED)
         return np.asarray(picture, np.uint8)

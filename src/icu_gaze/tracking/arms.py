@@ -66,6 +66,10 @@ class Arm:
         while stamp - self._postures[0].stamp > HISTORY:
             self._postures.popleft()
 
+    @property
+    def latest(self) -> Posture:
+        return self._postures[-1]
+
     def is_known(self, stamp: float, params: HandParams) -> bool:
         """One sighting is not enough: the model invents wrists that it cannot see."""
         return len(self._postures) > 1 and stamp - self._postures[-1].stamp <= params.hold

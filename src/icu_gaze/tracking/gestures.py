@@ -1,6 +1,7 @@
 """Gestures, read from how an arm has been held. None rests on a single image."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from icu_gaze.tracking.arms import HISTORY, Arm, Posture
 from icu_gaze.tracking.swings import swings
 
 FOREHEAD = Vec3(0.0, 0.0, 0.05)  # from between the eyes
+BEFORE_CHEST = 0.08  # metres inward of its shoulder, from where a hand is busy with the body
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class GestureParams:
     dwell: float = number(0.3, 0.05, HISTORY, "s", "How long a pose must be held to count.")
     steadiness: float = number(0.1, 0.01, 1, "m", "How far a held hand may stray meanwhile.")
     raise_height: float = number(
-        0, -0.3, 0.8, "m", "How far above the shoulder a raised hand's wrist is."
+        -0.08, -0.3, 0.8, "m", "How far above the shoulder a raised hand's wrist is."
     )
     wave_height: float = number(
         -0.15, -0.5, 0.8, "m", "How far above the shoulder a waving hand's wrist is."
@@ -41,7 +43,7 @@ class GestureParams:
 def is_waving(arm: Arm, params: GestureParams) -> bool:
     """An upright forearm swings from side to side, beside the head and not before the chest."""
     postures: list[Posture] = []
-    if not _is_up(arm.recent(0)[0], params.wave_height):
+    if not _is_up(arm.latest, params.wave_height):
         return False
     for posture in arm.recent(params.wave_window):
         postures = [*postures, posture] if _is_up(posture, params.wave_height) else []
@@ -53,48 +55,49 @@ def is_waving(arm: Arm, params: GestureParams) -> bool:
         len(strokes) >= params.wave_swings
         and postures[-1].stamp - postures[strokes[-1]].stamp < params.wave_pause
         and _travel(sideways) > _travel(heights)
-        and sum(sideways) / len(sideways) > -params.wave_width
+        and sum(sideways) / len(sideways) > -BEFORE_CHEST
     )
 
 
 def is_raised(arm: Arm, params: GestureParams) -> bool:
-    if not _is_up(arm.recent(0)[0], params.raise_height):
-        return False
-    held = _held(arm, params)
-    return bool(held) and all(
-        _is_up(posture, params.raise_height) and not _at_forehead(posture, params)
-        for posture in held
-    )
+    return bool(_held(arm, _is_aloft, params))
 
 
 def is_grabbing(arm: Arm, params: GestureParams) -> bool:
     """iCu's grab: the left hand at the forehead."""
-    if arm.side != "left" or not _at_forehead(arm.recent(0)[0], params):
-        return False
-    held = _held(arm, params)
-    return bool(held) and all(_at_forehead(posture, params) for posture in held)
+    return arm.side == "left" and bool(_held(arm, _at_forehead, params))
 
 
 def pointing(arm: Arm, params: GestureParams) -> Ray | None:
     """The line of a straight arm, from the wrist on."""
-    if not _is_stretched(arm.recent(0)[0], params):
-        return None
-    held = _held(arm, params)
-    if not held or not all(_is_stretched(posture, params) for posture in held):
-        return None
+    held = _held(arm, _is_stretched, params)
     direction = sum((posture.wrist - posture.shoulder for posture in held), Vec3())
-    return Ray(held[-1].wrist, direction.unit())
+    return Ray(held[-1].wrist, direction.unit()) if held else None
 
 
-def _held(arm: Arm, params: GestureParams) -> list[Posture]:
-    """The postures of the last dwell if the hand kept its place on the body, else none."""
-    postures = arm.recent(params.dwell)
-    last = postures[-1]
+def _held(
+    arm: Arm, rule: Callable[[Posture, GestureParams], bool], params: GestureParams
+) -> list[Posture]:
+    """The last dwell's postures if all obey the rule and the hand kept its place, else none."""
+    if not rule(arm.latest, params):
+        return []
+    postures, last = arm.recent(params.dwell), arm.latest
     if last.stamp - postures[0].stamp < params.dwell - 1e-6:
         return []
     shifts = (p.wrist - p.shoulder - (last.wrist - last.shoulder) for p in postures)
     steady = all(shift.cross(last.sight).norm() < params.steadiness for shift in shifts)
-    return postures if steady else []
+    return postures if steady and all(rule(posture, params) for posture in postures) else []
+
+
+def _is_aloft(posture: Posture, params: GestureParams) -> bool:
+    """Up, and neither touching the face nor pointing."""
+    beside = (posture.wrist - posture.shoulder).dot(posture.outward) > -BEFORE_CHEST
+    return (
+        _is_up(posture, params.raise_height)
+        and (beside or posture.wrist.z > posture.eyes.z)
+        and not _at_forehead(posture, params)
+        and not _is_stretched(posture, params)
+    )
 
 
 def _is_up(posture: Posture, height: float) -> bool:

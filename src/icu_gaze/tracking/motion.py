@@ -124,7 +124,18 @@ class Belief(NamedTuple):
     def _compare(self, fix: Fix) -> tuple[Array, Array, Array]:
         """For each model: the residual, its precision, and the log of weight times likelihood."""
         residuals = (np.array(fix.position) - self.states[:, :3])[..., None]
-        precisions = np.linalg.inv(self.covariances[:, :3, :3] + fix.covariance)
+        doubts = (self.covariances[:, :3, :3] + fix.covariance).tolist()
+        precisions, volumes = map(np.array, zip(*map(_inverse, doubts), strict=True))
         misfit = (residuals.transpose(0, 2, 1) @ precisions @ residuals).ravel()
-        density = (np.log(np.linalg.det(precisions) / math.tau**3) - misfit) / 2
-        return residuals, precisions, np.log(self.weights) + density
+        evidence = np.log(self.weights / np.sqrt(math.tau**3 * volumes)) - misfit / 2
+        return residuals, precisions, evidence
+
+
+def _inverse(symmetric: list[list[float]]) -> tuple[list[list[float]], float]:
+    """With the determinant. LAPACK's would wake a pool of threads that then spin on every core."""
+    (a, b, c), (_, d, e), (_, _, f) = symmetric
+    xx, xy, xz = d * f - e * e, c * e - b * f, b * e - c * d
+    yy, yz, zz = a * f - c * c, b * c - a * e, a * d - b * b
+    determinant = a * xx + b * xy + c * xz
+    rows = (xx, xy, xz), (xy, yy, yz), (xz, yz, zz)
+    return [[value / determinant for value in row] for row in rows], determinant

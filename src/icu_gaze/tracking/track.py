@@ -14,6 +14,7 @@ from icu_gaze.tracking.params import TrackingParams
 
 SURELY_IN_VIEW = 0.9  # eccentricity; further out, the image's edge may cut a face in two
 SIZE_EASING = 0.1  # for each detection
+UNPOSED = Person("", Vec3())
 
 
 class Track:
@@ -28,12 +29,12 @@ class Track:
         self.size: float | None = None
         self.belief = Belief.starting_at(fix)
         self.position, self.velocity = fix.position, Vec3()
-        self.skeleton: tuple[Keypoint, ...] = ()
-        self.skeleton_stamp = -math.inf
         self.looking = Looking()
         self._speaking = Speaking()
         self._arms = Arm("left"), Arm("right")
-        self._eccentricity = 0.0
+        self._eccentricity = self._variance = 0.0
+        self._posed = UNPOSED
+        """Holds what the latest skeleton showed."""
 
     def expected(self, stamp: float, params: TrackingParams) -> Vec3:
         return self.position + self.velocity * min(stamp - self.last_seen, params.motion.coast_time)
@@ -42,14 +43,14 @@ class Track:
         """Whether the person could have got there, by walking on or by stopping."""
         unseen = sighting.stamp - self.last_seen
         reach = params.match_distance + min(params.stray_distance, 2 * WALKING_SPEED * unseen)
+        walked = self.velocity.norm() * params.motion.coast_time
+        doubt = 4 * math.sqrt(fix.covariance.trace() + self._variance)
+        if fix.position.distance(self.position) > 2 * reach + walked + doubt:
+            return False
         sight = (fix.position - sighting.camera.position).unit()
-        doubt = 4 * math.sqrt((fix.covariance + self.belief.covariances[0, :3, :3]).trace())
+        gaps = (fix.position - at for at in (self.expected(sighting.stamp, params), self.position))
         return any(
-            gap.cross(sight).norm() < reach and abs(gap.dot(sight)) < reach + doubt
-            for gap in (
-                fix.position - self.expected(sighting.stamp, params),
-                fix.position - self.position,
-            )
+            gap.cross(sight).norm() < reach and abs(gap.dot(sight)) < reach + doubt for gap in gaps
         )
 
     def see(
@@ -59,6 +60,7 @@ class Track:
         self.belief, self.position, self.velocity = belief, belief.position, belief.velocity
         self.last_seen, self.missing_for = stamp, 0.0
         self.hits += 1
+        self._variance = float(belief.covariances[0, :3, :3].trace())
         self._eccentricity = sighting.eccentricity(self.position)
         if detection.size is not None:
             known = self.size or detection.size
@@ -85,45 +87,42 @@ class Track:
         position = self.expected(stamp, params)
         robot = sighting.robot_eyes or sighting.camera.position
         self.looking.judge(stamp, robot - position, params.looking)
-        person = Person(
-            self.id,
-            position,
-            self.velocity,
-            self.looking.orientation,
+        fresh = stamp - self._posed.skeleton_stamp <= params.hands.hold
+        return replace(
+            self._posed if fresh else UNPOSED,
+            id=self.id,
+            position=position,
+            velocity=self.velocity,
+            orientation=self.looking.orientation,
             last_seen=self.last_seen,
             looking=self.looking.active,
             speaking=self._speaking.active(stamp, params.speaking),
-        )
-        if stamp - self.skeleton_stamp > params.hands.hold:
-            return person
-        arms = [arm for arm in self._arms if arm.is_known(stamp, params.hands)]
-        rules = params.gestures
-        waving = any(gestures.is_waving(arm, rules) for arm in arms)
-        return replace(
-            person,
-            skeleton=self.skeleton,
-            skeleton_stamp=self.skeleton_stamp,
-            hands=tuple(arm.hand(params.hands) for arm in arms),
-            waving=waving,
-            hand_raised=not waving and any(gestures.is_raised(arm, rules) for arm in arms),
-            grabbing=any(gestures.is_grabbing(arm, rules) for arm in arms),
-            pointing=next(filter(None, (gestures.pointing(arm, rules) for arm in arms)), None),
         )
 
     def _see_skeleton(
         self, detection: Detection, sighting: Sighting, params: TrackingParams
     ) -> None:
         camera = sighting.camera
-        measured = camera.apply(detection.position)
-        sight = (measured - camera.position).unit()
+        sight = camera.orientation.rotate(detection.position).unit()
         # The whole skeleton shares the error in the head's distance, which the filter has removed.
-        shift = sight * (self.position - measured).dot(sight)
-        self.skeleton = tuple(
-            Keypoint(point.name, camera.apply(point.position) + shift, point.confidence)
+        scale = self.position.distance(camera.position) / max(detection.position.norm(), 1e-6)
+        points = {
+            point.name: Keypoint(point.name, camera.apply(point.position * scale), point.confidence)
             for point in detection.skeleton
             if point.position.is_finite()
-        )
-        self.skeleton_stamp = sighting.stamp
-        points = {point.name: point for point in self.skeleton}
+        }
         for arm in self._arms:
-            arm.see(sighting.stamp, points, measured + shift, sight, params.hands)
+            arm.see(sighting.stamp, points, self.position, sight, params.hands)
+        arms = [arm for arm in self._arms if arm.is_known(sighting.stamp, params.hands)]
+        rules = params.gestures
+        waving = any(gestures.is_waving(arm, rules) for arm in arms)
+        self._posed = replace(
+            UNPOSED,
+            skeleton=tuple(points.values()),
+            skeleton_stamp=sighting.stamp,
+            hands=tuple(arm.hand(params.hands) for arm in arms),
+            waving=waving,
+            hand_raised=not waving and any(gestures.is_raised(arm, rules) for arm in arms),
+            grabbing=any(gestures.is_grabbing(arm, rules) for arm in arms),
+            pointing=next(filter(None, (gestures.pointing(arm, rules) for arm in arms)), None),
+        )

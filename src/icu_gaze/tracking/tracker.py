@@ -70,18 +70,20 @@ class Tracker:
         if not nameless:
             return {}
         tracks = [track for track in self.tracks if not track.labelled]
-        costs = []
-        for track in tracks:
-            belief = self._predict(track, sighting.stamp)
-            costs.append(
-                [
-                    min(belief.surprise(fixes[index]), MAX_SURPRISE - 1)
-                    if track.could_be(fixes[index], sighting, self.params)
-                    else math.inf
-                    for index in nameless
-                ]
-            )
-        pairs = assign(costs, unpaired=MAX_SURPRISE)
+        possible = [
+            (row, column)
+            for row, track in enumerate(tracks)
+            for column, index in enumerate(nameless)
+            if track.could_be(fixes[index], sighting, self.params)
+        ]
+        pairs = dict(possible)
+        if len(set(pairs.values())) < len(possible):  # some are contested
+            costs = [[math.inf] * len(nameless) for _ in tracks]
+            beliefs = {row: self._predict(tracks[row], sighting.stamp) for row in pairs}
+            for row, column in possible:
+                surprise = beliefs[row].surprise(fixes[nameless[column]])
+                costs[row][column] = min(surprise, MAX_SURPRISE - 1)
+            pairs = assign(costs, unpaired=MAX_SURPRISE)
         return {nameless[column]: tracks[row] for row, column in pairs.items()}
 
     def _update(

@@ -1,0 +1,21 @@
+"""Print the speed tables of docs/perception.md: `python benchmarks/perception DATA`."""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import idle
+import mosaic
+import versus_stock
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("data", type=Path, help="the folder of test recordings")
+parser.add_argument("--seconds", type=int, default=10, help="of each mosaic, and of the idle node")
+args = parser.parse_args()
+if len(mosaic.signing_clips(args.data)) < 6:
+    parser.error(f"{args.data / 'video'} does not hold six .mkv clips")
+
+cv2.setNumThreads(1)
+versus_stock.print_table(args.data, args.seconds)
+print()
+idle.print_table(args.data, args.seconds)
