@@ -75,6 +75,7 @@ def _measure(data, people, seconds):
     ages = np.array([[age for age, _ in row] for row in ours])[settled]
     our_points = np.array([[points for _, points in row] for row in ours])[settled]
     stock_points = np.array(theirs)[settled]
+    ages_of_two = _ages_with_two_signing(data, people, seconds)[settled]
     differences = np.linalg.norm(our_points - stock_points, axis=-1)[ages == 0]
     return (
         f"{stock_cpu * 1000:.1f} ms",
@@ -82,7 +83,7 @@ def _measure(data, people, seconds):
         f"1/{stock_cpu / our_cpu:.1f}",
         f"{np.percentile(our_times[settled], 95) * 1000:.0f} ms",
         f"{ages.max():.2f} s",
-        f"{_arm_rate(_ages_with_two_signing(data, people, seconds)[settled], stock_points[:, :2]):.1f} Hz",
+        f"{_arm_rate(ages_of_two, stock_points[:, :2]):.1f} Hz",
         f"{_arm_rate(ages, stock_points):.1f} Hz",
         f"{np.nanmedian(differences):.1f} px, 95%: {np.nanpercentile(differences, 95):.1f} px",
     )

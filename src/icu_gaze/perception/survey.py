@@ -122,7 +122,7 @@ class Survey:
         return [heads.from_box(face, window, self._frame) for face in faces]
 
     def _mesh(self, window: Window, tries: int = 2) -> Head | None:
-        mesh = self._models.face_mesh(window.cut(self._frame.image, FACE_SIDE))
+        mesh = self._models.face_mesh(window.cut(self._frame.image, FACE_SIDE, smear=True))
         if mesh.score < self._params.face.confidence:
             return None
         head = heads.from_mesh(mesh, window, self._frame, self._params.face)
@@ -133,7 +133,9 @@ class Survey:
 
     def _pose(self, window: Window, own: Spot) -> Body | None:
         # The network goes for the clearest face that it can see, so it is shown only one.
-        figure = self._models.pose(window.cut(self._frame.image, POSE_SIDE, self._others(own)))
+        figure = self._models.pose(
+            window.cut(self._frame.image, POSE_SIDE, self._others(own), smear=True)
+        )
         body = Body.placed(figure, window)
         sure = figure.score >= self._params.body.confidence
         return body if sure and self._shows(body.spot) else None

@@ -37,8 +37,13 @@ class Window(NamedTuple):
     angle: float = 0.0
     """Clockwise, as the image is seen."""
 
-    def cut(self, image: Pixels, size: int, hidden: Iterable[Spot] = ()) -> Pixels:
-        """The window as a picture `size` pixels wide, with the `hidden` heads greyed out."""
+    def cut(
+        self, image: Pixels, size: int, hidden: Iterable[Spot] = (), *, smear: bool = False
+    ) -> Pixels:
+        """The window as a picture `size` pixels wide, with the `hidden` heads greyed out.
+
+        Beyond the image it is black, as detectors expect, or has the edge's colours if `smear`.
+        """
         # Sampling twice as finely and averaging tames aliasing, at a cost that 4K does not raise.
         fine = size * (2 if self.side > 2 * size else 1)
         axes = self._axes() / fine
@@ -48,6 +53,7 @@ class Window(NamedTuple):
             np.column_stack([axes.T, origin]),
             (fine, fine),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE if smear else cv2.BORDER_CONSTANT,
         )
         if fine > size:
             picture = cv2.resize(picture, (size, size), interpolation=cv2.INTER_AREA)

@@ -10,17 +10,16 @@ from typing import Any, NamedTuple
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.geometry import OPTICAL, Pose
 from icu_gaze.core.params import number, switch, text
 from icu_gaze.core.stamps import StampGate
-from icu_gaze.head.model import Head
 from icu_gaze.perception.camera import Camera
 from icu_gaze.perception.encodings import decode_colour, decode_compressed, decode_depth
 from icu_gaze.perception.frame import Depth, Frame
 from icu_gaze.perception.models import Pixels
+from icu_gaze.ros.camera_mount import CameraMount
+from icu_gaze.ros.head_source import HeadSource
 from icu_gaze.ros.images import NEWEST, ImageSubscription
 from icu_gaze.ros.node import IcuNode
-from icu_gaze.ros.tf import fixed_frame, listen_to_tf
 from icu_gaze.wire.codec import seconds
 
 GRACE = 2.0  # seconds that other topics get to connect, before their absence is news
@@ -52,19 +51,18 @@ class CameraFeed:
     def __init__(
         self,
         node: IcuNode[Any],
-        head: Head,
         on_frame: Callable[[Frame], None],
         on_move: Callable[[], None],
     ) -> None:
-        """The node's parameters must hold `camera`, `hfov_deg`, `fixed_frame` and `frame_prefix`.
+        """The node's parameters are those of the perception node.
 
         `on_move` is called when the camera's place is learnt or lost, which moves all that it saw.
         """
-        self._node, self._head, self._health = node, head, node.health
+        self._node, self._health = node, node.health
         self._on_frame, self._on_move = on_frame, on_move
-        self._transforms = listen_to_tf(node)
+        self._source, self._mount = HeadSource(node, node.params.head), CameraMount(node)
         self._calibration: Camera | None = None
-        self._placed = False
+        self._assumed = True
         self._first_image = self._last_image = self._last_depth = self._in_step = -math.inf
         self._waiting_since = 0.0
         self._poll = node.create_timer(POLL, self._deliver)
@@ -140,9 +138,8 @@ class CameraFeed:
             lag = seconds(image.message.header.stamp) - seconds(self._depths[-1].header.stamp)
             if self._node.params.camera.depth_tolerance / 2 < lag < GRACE:
                 return False
-        frames = self._fixed_frame(), self._camera_frame(image.message)
-        connected = self._transforms.connects(*frames)
-        return not connected or self._transforms.known_until(*frames) >= image.stamp - 1e-6
+        head, camera = self._source.head, self._camera_frame(image.message)
+        return not (head and self._mount.is_late(head, camera, image.stamp))
 
     def _frame(self, image: _Arrival) -> Frame | None:
         stamp, message = image
@@ -155,18 +152,22 @@ class CameraFeed:
             )
             return None
         self._health.clear("encoding")
-        fixed, face = self._fixed_frame(), self._face(stamp)
-        camera, pose = self._camera(pixels), self._pose(message, stamp, face)
-        depth = self._depth_for(message, pixels)
+        if self._source.head is None:
+            return None
+        place = self._mount.place(self._source.head, self._camera_frame(message), stamp)
+        if place.assumed != self._assumed:
+            self._assumed = place.assumed
+            self._on_move()
+        self._report("transform", place.problem)
         return Frame(
             stamp,
             pixels,
-            camera,
-            pose,
-            fixed,
-            depth,
-            face.position,
-            on_head=self._is_on_head(message),
+            self._camera(pixels),
+            place.camera,
+            place.fixed_frame,
+            self._depth_for(message, pixels),
+            place.robot_eyes,
+            on_head=place.on_head,
         )
 
     def _camera(self, pixels: Pixels) -> Camera:
@@ -175,44 +176,8 @@ class CameraFeed:
             self._health.clear("calibration")
             return self._calibration.resized(width, height)
         hfov = self._node.params.hfov_deg
-        self._miss("calibration", f"no calibration on camera_info: assuming hfov_deg = {hfov:g}")
+        self._report("calibration", f"no calibration on camera_info: assuming hfov_deg = {hfov:g}")
         return Camera.from_fov(width, height, math.radians(hfov))
-
-    def _pose(self, message: Any, stamp: float, face: Pose) -> Pose:
-        fixed, camera = self._fixed_frame(), self._camera_frame(message)
-        placed = self._transforms.connects(fixed, camera)
-        if placed != self._placed:
-            self._placed = placed
-            self._on_move()
-        if not placed:
-            self._miss(
-                "transform",
-                f"no transform from '{camera}' to '{fixed}': assuming that the camera is where "
-                "the face is at rest",
-            )
-            return face @ OPTICAL
-        if stamp - self._transforms.known_until(fixed, camera) > 0.5:
-            self._miss("transform", f"the transform from '{camera}' to '{fixed}' is out of date")
-        else:
-            self._health.clear("transform")
-        pose = self._transforms.lookup(fixed, camera, stamp)
-        return pose if self._node.params.camera.optical else pose @ OPTICAL
-
-    def _is_on_head(self, message: Any) -> bool:
-        camera, prefix = self._camera_frame(message), self._node.params.frame_prefix
-        return any(
-            self._transforms.connects(prefix + link, camera)
-            and math.isinf(self._transforms.known_until(prefix + link, camera))
-            for link in (self._head.skull_link, *self._head.gaze_links)
-        )
-
-    def _face(self, stamp: float) -> Pose:
-        """The robot's face at rest, in the fixed frame. It moves little as the head turns."""
-        head, fixed = self._head, self._fixed_frame()
-        mount = self._node.params.frame_prefix + head.mount_link
-        if self._transforms.connects(fixed, mount):
-            return self._transforms.lookup(fixed, mount, stamp) @ head.face_at_rest
-        return head.robot.pose(head.mount_link, head.rest) @ head.face_at_rest
 
     def _depth_for(self, colour: Any, pixels: Pixels) -> Depth | None:
         if not self._depths:
@@ -234,20 +199,17 @@ class CameraFeed:
                     raise InputError("none is stamped within camera.depth_tolerance of the colour")
                 return None
         except InputError as error:
-            self._miss("depth", f"judging distance by size, without {self._depth.topic}: {error}")
+            self._report("depth", f"judging distance by size, without {self._depth.topic}: {error}")
             return None
         self._in_step = time.monotonic()
         self._health.clear("depth")
         return depth
 
-    def _miss(self, key: str, message: str) -> None:
-        if time.monotonic() - self._first_image > GRACE:
-            self._health.problem(key, message)
-
-    def _fixed_frame(self) -> str:
-        params = self._node.params
-        root = self._head.robot.root
-        return fixed_frame(self._transforms, params.fixed_frame, root, params.frame_prefix)
+    def _report(self, key: str, problem: str) -> None:
+        if not problem:
+            self._health.clear(key)
+        elif time.monotonic() - self._first_image > GRACE:
+            self._health.problem(key, problem)
 
     def _camera_frame(self, message: Any) -> str:
         return str(self._node.params.camera.frame or message.header.frame_id).lstrip("/")

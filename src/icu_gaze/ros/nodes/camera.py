@@ -12,11 +12,12 @@ from sensor_msgs.msg import CameraInfo, Image
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import OPTICAL
 from icu_gaze.core.params import integer, number, switch, text
-from icu_gaze.head.profile import load_head
+from icu_gaze.head.model import Head
 from icu_gaze.perception.camera import Camera
 from icu_gaze.perception.models import Pixels
 from icu_gaze.perception.sources import Recording, Webcam, device_of
 from icu_gaze.perception.warp import warped
+from icu_gaze.ros.head_source import HeadSource
 from icu_gaze.ros.images import image_message, info_message
 from icu_gaze.ros.node import IcuNode
 from icu_gaze.ros.process import run
@@ -51,11 +52,9 @@ class CameraNode(IcuNode[Params]):
         super().__init__("camera", Params())
         cv2.setNumThreads(1)
         params = self.params
-        self._head = head = load_head(params.head)
+        self._source = HeadSource(self, params.head)
+        self._head: Head | None = None
         self._calibration = Camera.load(Path(params.intrinsics)) if params.intrinsics else None
-        self._mount = params.frame_prefix + head.mount_link
-        if params.mount == "head" and not head.camera_link:
-            raise InputError(f"mount:=head needs a 'camera' link in the profile of '{params.head}'")
         self._webcam: Webcam | None = None
         self._retry_at = 0.0
         if device := device_of(params.source):
@@ -68,17 +67,28 @@ class CameraNode(IcuNode[Params]):
         self._images = self.create_publisher(Image, "image_raw", 1)
         self._infos = self.create_publisher(CameraInfo, "camera_info", 1)
         if params.mount == "head":
-            self._frame = params.frame_prefix + head.camera_link
             self._transforms = listen_to_tf(self)
         else:
-            self._frame = params.frame_prefix + FIXED_FRAME
-            link = self._mount, self._frame, head.face_at_rest @ OPTICAL
-            TfBroadcaster(self, static=True).send(self.now(), [link])
+            self._static_tf = TfBroadcaster(self, static=True)
+        if self._source.head:
+            self._attach(self._source.head)
 
     def close(self) -> None:
         if self._webcam:
             self._webcam.close()
         self._webcam = None
+
+    def _attach(self, head: Head) -> None:
+        params, self._head = self.params, head
+        self._mount = params.frame_prefix + head.mount_link
+        if params.mount == "fixed":
+            self._frame = params.frame_prefix + FIXED_FRAME
+            link = self._mount, self._frame, head.face_at_rest @ OPTICAL
+            self._static_tf.send(self.now(), [link])
+        elif head.camera_link:
+            self._frame = params.frame_prefix + head.camera_link
+        else:
+            raise InputError(f"mount:=head needs a 'camera' link in the profile of '{params.head}'")
 
     def _open(self, device: Path) -> Webcam:
         return Webcam(device, self.params.width, self.params.height, self.params.fps)
@@ -99,17 +109,23 @@ class CameraNode(IcuNode[Params]):
             self._publish(image)
 
     def _publish(self, image: Pixels) -> None:
+        if (head := self._source.head) is None:
+            return
+        if head is not self._head:
+            self._attach(head)
         stamp, (height, width) = self.now(), image.shape[:2]
         camera = Camera.from_fov(width, height, math.radians(self.params.hfov_deg))
         if self._calibration:
             camera = self._calibration.resized(width, height)
         if self.params.mount == "head" and self.params.warp:
-            image, stamp = self._as_the_head_sees(image, camera, stamp)
+            image, stamp = self._as_the_head_sees(head, image, camera, stamp)
         message = image_message(image, stamp, self._frame)
         self._infos.publish(info_message(camera, message.header))
         self._images.publish(message)
 
-    def _as_the_head_sees(self, image: Pixels, camera: Camera, now: float) -> tuple[Pixels, float]:
+    def _as_the_head_sees(
+        self, head: Head, image: Pixels, camera: Camera, now: float
+    ) -> tuple[Pixels, float]:
         """The view from the head's latest pose, with that pose's time."""
         frames = self._mount, self._frame
         if not self._transforms.connects(*frames):
@@ -118,7 +134,7 @@ class CameraNode(IcuNode[Params]):
         self.health.clear("tf")
         known = self._transforms.known_until(*frames)
         stamp = known if now - STALE < known < now else now
-        home = self._head.face_at_rest @ OPTICAL
+        home = head.face_at_rest @ OPTICAL
         pose = home.inverse() @ self._transforms.lookup(*frames, stamp)
         return warped(image, camera, self.params.scene_distance, camera, pose), stamp
 

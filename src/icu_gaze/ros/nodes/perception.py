@@ -11,7 +11,6 @@ from std_msgs.msg import Bool
 from visualization_msgs.msg import MarkerArray
 
 from icu_gaze.core.params import text
-from icu_gaze.head.profile import load_head
 from icu_gaze.perception.frame import Frame
 from icu_gaze.perception.overlay import annotated
 from icu_gaze.perception.params import PerceptionParams
@@ -37,7 +36,6 @@ class PerceptionNode(IcuNode[Params]):
     def __init__(self) -> None:
         super().__init__("perception", Params())
         cv2.setNumThreads(1)  # on pictures this small, more threads only add work
-        head = load_head(self.params.head)
         self._perceiver = Perceiver(self.params, clock=time.perf_counter)
         self._focus = ""
         self._voice, self._voice_time = False, -math.inf
@@ -45,7 +43,7 @@ class PerceptionNode(IcuNode[Params]):
         self._people = self.create_publisher(People, "people", 10)
         self._debug_image = self.create_publisher(Image, "people/image", 1)
         self._markers = self.create_publisher(MarkerArray, "people/markers", 1)
-        self._feed = CameraFeed(self, head, self._perceive, on_move=self._perceiver.reset)
+        self._feed = CameraFeed(self, self._perceive, on_move=self._perceiver.reset)
         self.listen(Focus, "focus", self._receive_focus, NEWEST)
         self.listen(Bool, "voice_activity", self._receive_voice, NEWEST)
         self.when_time_jumps(self._perceiver.reset)

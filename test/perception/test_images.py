@@ -1,0 +1,122 @@
+"""Encodings, calibration files and recordings."""
+
+import json
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import OPTICAL
+from icu_gaze.perception.camera import Camera
+from icu_gaze.perception.encodings import decode_colour, decode_compressed, decode_depth
+from icu_gaze.perception.frame import Frame
+from icu_gaze.perception.sources import image_files
+
+ORANGE = [200, 100, 50]
+Y, U, V = 122, 91, 176  # the same colour, by BT.601
+
+
+def message(encoding, row, width=2, height=3, padding=5, big_endian=0):
+    data = (bytes(row) + b"\xff" * padding) * height
+    return SimpleNamespace(
+        encoding=encoding,
+        width=width,
+        height=height,
+        step=len(data) // height,
+        is_bigendian=big_endian,
+        data=data,
+    )
+
+
+@pytest.mark.parametrize(
+    ("encoding", "row", "colour"),
+    [
+        ("rgb8", ORANGE * 2, ORANGE),
+        ("bgr8", ORANGE[::-1] * 2, ORANGE),
+        ("rgba8", [*ORANGE, 7] * 2, ORANGE),
+        ("bgra8", [*ORANGE[::-1], 7] * 2, ORANGE),
+        ("mono8", [90, 90], [90] * 3),
+        ("yuyv", [Y, U, Y, V], ORANGE),
+        ("yuv422_yuy2", [Y, U, Y, V], ORANGE),
+        ("uyvy", [U, Y, V, Y], ORANGE),
+        ("yuv422", [U, Y, V, Y], ORANGE),
+    ],
+)
+@pytest.mark.parametrize("padding", [0, 5])
+def test_every_encoding_becomes_rgb(encoding, row, colour, padding):
+    image = decode_colour(message(encoding, row, padding=padding))
+    assert image.shape == (3, 2, 3)
+    assert np.abs(image - np.array(colour)).max() <= 2
+
+
+@pytest.mark.parametrize("kind", [".jpg", ".png"])
+def test_compressed_images_become_rgb(kind):
+    data = cv2.imencode(kind, np.full((8, 8, 3), ORANGE[::-1], np.uint8))[1].tobytes()
+    assert np.abs(decode_compressed(data) - np.array(ORANGE)).max() <= 2
+
+
+@pytest.mark.parametrize(
+    ("encoding", "number", "row"),
+    [
+        ("16UC1", "<u2", [0, 2500, 0, 2500]),
+        ("16UC1", ">u2", [0, 2500, 0, 2500]),
+        ("32FC1", "<f4", [np.nan, 2.5, np.inf, -np.inf]),
+    ],
+)
+def test_depth_is_read_around_its_holes(encoding, number, row):
+    depth = decode_depth(message(encoding, np.array(row, number), 4, big_endian=number[0] == ">"))
+    frame = Frame(0, np.zeros((6, 8, 3)), Camera.from_fov(8, 6, 1), OPTICAL, depth=depth)
+    assert frame.measured_z(np.array([4, 3]), 4) == 2.5
+    assert frame.measured_z(np.array([0, 0]), 0) is None
+    assert frame.measured_z(np.array([-50, 90]), 2) is None
+
+
+@pytest.mark.parametrize(
+    ("decode", "image", "cause"),
+    [
+        (decode_colour, message("bayer_rggb8", [1, 2]), "unknown encoding 'bayer_rggb8'"),
+        (decode_colour, message("rgb8", [1, 2], padding=0), "do not make a 2x3 rgb8 image"),
+        (decode_colour, message("yuyv", [1] * 6, width=3), "odd width"),
+        (decode_colour, message("rgb8", [], width=0), "is empty"),
+        (decode_depth, message("rgb8", [1] * 6), "unknown depth encoding"),
+        (decode_compressed, b"", "neither JPEG nor PNG"),
+        (decode_compressed, b"\xff\xd8\xff\xe0 cut short", "neither JPEG nor PNG"),
+    ],
+)
+def test_a_bad_image_is_named(decode, image, cause):
+    with pytest.raises(InputError, match=cause):
+        decode(image)
+
+
+@pytest.mark.parametrize(
+    ("distortion", "model"),
+    [([], ""), ([-0.2, 0.05, 0.001, 0.002, 0], "plumb_bob"), ([0.1, 0, 0, 0], "equidistant")],
+)
+def test_pixels_and_rays_undo_each_other(distortion, model):
+    camera = Camera.calibrated(640, 480, [500, 0, 310, 0, 505, 250, 0, 0, 1], distortion, model)
+    pixels = np.random.default_rng(0).uniform(20, (620, 460), (100, 2))
+    assert np.abs(camera.pixels(camera.rays(pixels) * 3) - pixels).max() < 0.5
+    assert not camera.shows(*camera.pixels(np.array([[2.5, 0, 1]]))[0])
+
+
+def test_both_kinds_of_calibration_file_are_read(tmp_path):
+    ros, open3d = tmp_path / "ros.yaml", tmp_path / "open3d.json"
+    ros.write_text(
+        "image_width: 64\nimage_height: 48\ncamera_matrix: {data: [50, 0, 31, 0, 51, 25, 0, 0, 1]}"
+    )
+    matrix = [50, 0, 0, 0, 51, 0, 31, 25, 1]
+    open3d.write_text(
+        json.dumps({"width": 64, "height": 48, "intrinsic_matrix": matrix}, indent="\t")
+    )
+    assert Camera.load(ros) == Camera.load(open3d) == Camera(64, 48, 50, 51, 31, 25)
+    ros.write_text("focal: 50")
+    with pytest.raises(InputError, match=r"ros\.yaml: neither"):
+        Camera.load(ros)
+
+
+def test_numbered_images_come_in_order(tmp_path):
+    for name in ("10.png", "2.png", "notes.txt", "1.JPG"):
+        (tmp_path / name).touch()
+    assert [file.name for file in image_files(tmp_path)] == ["1.JPG", "2.png", "10.png"]

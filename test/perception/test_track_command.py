@@ -1,0 +1,49 @@
+"""`icu track`, as a user runs it."""
+
+import csv
+import subprocess
+import sys
+
+import cv2
+import pytest
+
+
+def track(*arguments):
+    command = [sys.executable, "-m", "icu_gaze.cli", "track", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def test_a_folder_gives_a_row_for_each_frame_and_no_chatter(tmp_path, portrait):
+    for index in range(3):
+        cv2.imwrite(str(tmp_path / f"{index}.png"), portrait[..., ::-1])
+    out, drawn = tmp_path / "out/people.csv", tmp_path / "drawn"
+    result = track(tmp_path, "--out", out, "--fps", 10, "--hfov", 40, "--annotated", drawn)
+    assert (result.returncode, result.stderr) == (0, "")
+    rows = list(csv.DictReader(out.read_text().splitlines()))
+    assert [(row["frame"], float(row["t"])) for row in rows] == [("0", 0), ("1", 0.1), ("2", 0.2)]
+    last = rows[-1]
+    assert (float(last["u"]), float(last["v"])) == pytest.approx((265, 192), abs=12)
+    assert 0.4 < float(last["z"]) < 0.8
+    assert [last[state] for state in ("looking", "speaking", "waving")] == ["1", "0", "0"]
+    assert (cv2.imread(str(drawn / "000002.png"))[..., ::-1] != portrait).any()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["nowhere.mp4"], "nowhere.mp4: no such file"),
+        (["broken.mp4"], "broken.mp4: not a video"),
+        (["empty"], "empty: holds no images"),
+        ([".", "--fps", "0"], "--fps must be a number"),
+        ([".", "--depth", "."], "depth must be 16-bit"),
+    ],
+)
+def test_bad_input_gives_one_clear_line(tmp_path, monkeypatch, portrait, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "broken.mp4").write_bytes(b"\0\0\0\x18ftypmp42" + bytes(200))
+    (tmp_path / "empty").mkdir()
+    cv2.imwrite("0.png", portrait)
+    result = track(*arguments, "--out", "people.csv")
+    assert result.returncode != 0
+    (line,) = result.stderr.splitlines()
+    assert cause in line

@@ -1,0 +1,83 @@
+"""Voice activity, on a real meeting and on made-up sounds."""
+
+import wave
+
+import numpy as np
+import pytest
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.perception.sound import read_wav
+from icu_gaze.perception.voice import VoiceDetector, VoiceParams
+
+RATE, STEP = 16000, 0.05
+
+
+def activity(samples, rate=RATE, robot=lambda t: False):
+    detector, size = VoiceDetector(rate, VoiceParams()), round(STEP * rate)
+    return np.array(
+        [
+            detector.hear(samples[start : start + size], robot_speaking=robot(start / rate))
+            for start in range(0, len(samples) - size + 1, size)
+        ]
+    )
+
+
+def noise(*stretches):
+    """From pairs of seconds and loudness."""
+    random = np.random.default_rng(0)
+    parts = [random.normal(0, level, round(seconds * RATE)) for seconds, level in stretches]
+    return np.concatenate(parts).astype(np.float32)
+
+
+@pytest.mark.parametrize("gain", [0.3, 1, 10])
+def test_activity_agrees_with_the_speaker_turns_of_a_meeting(data, gain):
+    samples, rate = read_wav(data / "audio/dev00.wav")
+    heard = activity(samples * gain, rate)
+    truth = np.zeros_like(heard)
+    for line in (data / "audio/dev00.rttm").read_text().splitlines():
+        start, length = map(float, line.split()[3:5])
+        truth[round(start / STEP) : round((start + length) / STEP)] = True
+    agreement, quiet = np.mean(heard == truth), np.mean(~heard[~truth])
+    print(
+        f"agrees {agreement:.1%}; quiet in {quiet:.0%} of the silence; speech is {truth.mean():.0%}"
+    )
+    assert agreement >= 0.85
+    assert quiet > 0.5  # it is nearly all speech, so a detector that is always on would agree too
+
+
+def test_the_floor_follows_a_fan_that_is_switched_on():
+    heard = activity(noise((2, 0.001), (12, 0.02), (1, 0.2)))
+    assert not heard[:40].any()
+    assert not heard[220:280].any()
+    assert heard[-10:].all()
+
+
+def test_clicks_hum_and_an_unmuted_room_are_no_voice():
+    sound = noise((2, 0), (2, 0.001), (0.01, 0.5), (3, 0.001))
+    hum = 0.05 * np.sin(np.arange(2 * RATE) * 2 * np.pi * 50 / RATE)
+    sound[-2 * RATE :] += hum
+    assert not activity(sound).any()
+
+
+def test_the_robots_own_speech_is_no_voice():
+    sound = noise((1, 0.001), (2.2, 0.1), (1, 0.001), (1, 0.1))
+    heard = activity(sound, robot=lambda t: 1 <= t < 3)
+    assert not heard[:84].any()
+    assert heard[-10:].all()
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 4])
+def test_wav_files_of_every_sample_size_are_read(tmp_path, size):
+    half = 2 ** (8 * size - 2)
+    pair = [half, -half] if size > 1 else [128 + half, 128 - half]
+    with wave.open(str(tmp_path / "a.wav"), "wb") as file:
+        file.setparams((2, size, 44100, 0, "NONE", ""))
+        file.writeframes(b"".join(v.to_bytes(size, "little", signed=size > 1) * 2 for v in pair))
+    samples, rate = read_wav(tmp_path / "a.wav")
+    assert (samples.tolist(), rate) == ([0.5, -0.5], 44100)
+
+
+def test_a_file_that_is_no_wav_is_named(tmp_path):
+    (tmp_path / "a.wav").write_text("ID3, as an MP3 file begins")
+    with pytest.raises(InputError, match=r"a\.wav: not a WAV file"):
+        read_wav(tmp_path / "a.wav")
