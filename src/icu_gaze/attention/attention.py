@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from icu_gaze.attention.commands import Commands
+from icu_gaze.attention.exploring import is_still_turning
 from icu_gaze.attention.look import Look, Plan, Rank
 from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.rules import Rule, Rules
@@ -76,6 +77,8 @@ class SelectiveAttention:
             duration = 0.0
         elif isinstance(target, Person) and target.looking:
             duration = min(duration, look.mutual_duration)
+        elif is_still_turning(look, self._position, scene):
+            duration += self.params.exploring.slow_neck
         return None if self._has_lasted(max(duration, self.params.shortest_look)) else look
 
     def _has_lasted(self, duration: float) -> bool:

@@ -10,6 +10,8 @@ from icu_gaze.attention.selection import Selection, is_cue, is_showing
 from icu_gaze.core.events import Event
 from icu_gaze.core.params import number
 
+OUT_OF_VIEW = 3  # a cue lasts this many times longer while nobody could see it repeated
+
 
 @dataclass(frozen=True)
 class CompanyParams:
@@ -30,11 +32,7 @@ class Company:
         self._unanswered: set[str] = set()
 
     def observe(self, scene: Scene) -> None:
-        self._cues = {
-            id_: cue
-            for id_, cue in self._cues.items()
-            if id_ in scene.people and scene.t - cue.stamp <= self.params.cue_memory
-        }
+        self._cues = {id_: cue for id_, cue in self._cues.items() if self._stands(cue, scene)}
         for cue in filter(is_cue, scene.events.events):
             before = self._cues.get(cue.user)
             if before is None or before.cause != cue.cause:
@@ -91,6 +89,11 @@ class Company:
         if cue := selection.strongest(scene, competes):
             return (selection.look_at(cue, Rank.SOCIAL, "the strongest claim"),)
         return conversation.plan(held, scene) if held else ()
+
+    def _stands(self, cue: Event, scene: Scene) -> bool:
+        person = scene.people.get(cue.user)
+        patience = self.params.cue_memory * (1 if person and person.visible else OUT_OF_VIEW)
+        return person is not None and scene.t - cue.stamp <= patience
 
     def _partner(self, scene: Scene) -> str:
         """Of several who speak at once, the one with the strongest claim."""

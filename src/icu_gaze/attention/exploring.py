@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from icu_gaze.attention.look import Look, Plan, Rank, look_along, own_event
+from icu_gaze.attention.look import FAR, Look, Plan, Rank, own_event
 from icu_gaze.attention.scene import Scene
 from icu_gaze.core.geometry import X_AXIS, Vec3, clamp, wrap_angle
 from icu_gaze.core.params import number, switch
@@ -20,9 +20,20 @@ class ExploringParams:
     scan_after_in_company: float = number(30, 1, 3600, "s", "The same while someone is engaged.")
     scan_deg: float = number(90, 0, 180, "degrees", "How far to either side scanning covers.")
     gaze_time: float = number(1.5, 0.1, 60, "s", "How long a revisit or a scan lasts.")
+    slow_neck: float = number(2, 0, 60, "s", "How much longer it may last for the head to arrive.")
+
+
+def is_still_turning(look: Look, position: Vec3, scene: Scene) -> bool:
+    """A look that is meant to bring something into the camera's view has not yet done so."""
+    person, fov = scene.people.get(look.event.target), scene.events.head_camera_fov
+    if not fov or look.rank is not Rank.EXPLORING or (person and person.visible):
+        return False
+    return scene.events.head.local(position).angle_to(X_AXIS) > fov / 4
 
 
 class Exploring:
+    """Its looks are endogenous: they serve a goal, and so the neck does not dawdle."""
+
     def __init__(self, params: ExploringParams) -> None:
         self.params = params
         self._unseen = dict.fromkeys(BEARINGS, math.inf)
@@ -48,7 +59,7 @@ class Exploring:
         id_ = max(unseen, key=unseen.__getitem__, default=None)
         if id_ is None or unseen[id_] < self.params.revisit_after:
             return None
-        event = own_event("spontaneous", "revisit", scene.t, scene.people[id_].position, id_)
+        event = own_event("endogenous", "revisit", scene.t, scene.people[id_].position, id_)
         return Look(event, Rank.EXPLORING, f"unseen for {unseen[id_]:.0f} s", self.params.gaze_time)
 
     def _scan(self, scene: Scene) -> Look | None:
@@ -64,8 +75,8 @@ class Exploring:
         self._cover(yaw, scene)  # even if the neck cannot get there, or it would try for ever
         self._unseen[bearing] = 0.0
         reason = "has not looked there lately"
-        direction = Vec3.from_angles(yaw, 0)
-        return look_along(direction, "scan", Rank.EXPLORING, reason, scene.t, params.gaze_time)
+        event = own_event("endogenous", "scan", scene.t, Vec3.from_angles(yaw, 0) * FAR)
+        return Look(event, Rank.EXPLORING, reason, params.gaze_time, on_body=True)
 
     def _cover(self, yaw: float, scene: Scene, dt: float = 0.0) -> None:
         half = USABLE * scene.events.head_camera_fov

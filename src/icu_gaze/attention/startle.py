@@ -36,13 +36,16 @@ class Startle:
         if self._startled and scene.look and Rank.SOCIAL <= scene.look.rank < Rank.STARTLE:
             return ()
 
+        # Whoever the head is already dealing with is no surprise.
+        expected = (scene.target, scene.look.event.user if scene.look else "", *self._startled)
+
         def startles(event: Event) -> bool:
             return (
                 event.kind == "exogenous"
                 and event.force >= params.force
                 and self._habituation.threshold(event) < params.familiarity * event.force
                 and not self._habituation.ignores(event, scene.t)
-                and source(event) not in (scene.target, *self._startled)
+                and source(event) not in expected
             )
 
         event = self._selection.strongest(scene, startles)

@@ -16,6 +16,12 @@ NODES = (
     "perception",
 )
 
+# What a node tells `icu launch` through its output.
+READY = "ICU_NODE_READY"
+"""A line that it prints once it is up, if the variable of this name is set."""
+COMPLAINT = "error: "
+"""Begins the line in which it names bad input before it ends."""
+
 
 def default_params(node: str) -> Any:
     return import_module(f"icu_gaze.ros.nodes.{node}").Params()

@@ -1,5 +1,6 @@
 """The life of a node's process: one clear line for bad input, and a quick, clean end."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -8,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import rclpy
+from rclpy.exceptions import ParameterException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.ros import param_files
+from icu_gaze.ros.catalog import COMPLAINT, READY
 from icu_gaze.ros.node import IcuNode
 
 BAD_INPUT = 2  # the exit code
@@ -26,8 +29,8 @@ def run(make_node: Callable[[], IcuNode[Any]]) -> int:
         signal.signal(number, lambda received, _: signals.append(received))
     try:
         _spin(make_node, stopped=lambda: bool(signals))
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
+    except (InputError, ParameterException) as error:
+        print(f"{COMPLAINT}{error}", file=sys.stderr)
         return BAD_INPUT
     finally:
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -50,6 +53,8 @@ def _spin(make_node: Callable[[], IcuNode[Any]], stopped: Callable[[], bool]) ->
         for file in files:
             _warn_if_missed(node, file)
         executor.add_node(node)
+        if os.environ.get(READY):
+            print(READY, flush=True)
         while not stopped():
             executor.spin_once(timeout_sec=0.1)
     finally:

@@ -24,7 +24,7 @@ LARGEST = 1e9  # beyond any real length or speed, and far from overflow when squ
 
 def seconds(time: Any) -> float:
     """A Time or Duration message, in seconds."""
-    return float(time.sec + time.nanosec * 1e-9)
+    return float(time.sec + time.nanosec / 1e9)
 
 
 def fill(message: T, value: Any, blank: Blank) -> T:

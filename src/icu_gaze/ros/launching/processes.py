@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 import time
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,17 +16,22 @@ import yaml
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.ros import param_files
+from icu_gaze.ros.catalog import COMPLAINT, READY
 from icu_gaze.ros.launching.xml_files import Launched
 
 GRACE = 1.5  # seconds that nodes get to end by themselves
 POLL = 0.05
+SLOWEST_START = 60.0  # seconds
+BACKLOG = 1000  # lines; a stalled terminal must not stall a node
 
 
 class _Child:
     def __init__(self, node: Launched, command: list[str]) -> None:
         self.name = node.name
+        self.ready = False
         self.complaint = ""
-        """The line in which it named bad input."""
+        self._lines: deque[str] = deque(maxlen=BACKLOG)
+        terse = {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{severity}: {message}"}
         self.process = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
@@ -32,23 +39,24 @@ class _Child:
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            env={
-                "RCUTILS_CONSOLE_OUTPUT_FORMAT": "{severity}: {message}",
-                **os.environ,
-                **node.env,
-            },
+            env={**terse, **os.environ, **node.env, READY: "1"},
         )
-        self.reader = Thread(target=self._relay, daemon=True)
+        self.reader = Thread(target=self._read, daemon=True)
         self.reader.start()
 
-    def _relay(self) -> None:
+    def show_output(self) -> None:
+        while self._lines:
+            print(f"[{self.name}] {self._lines.popleft()}", flush=True)
+
+    def _read(self) -> None:
         assert self.process.stdout is not None
-        for line in self.process.stdout:
-            if line.startswith("error: "):
-                self.complaint = line.removeprefix("error: ").strip()
+        for line in map(str.rstrip, self.process.stdout):
+            if line == READY:
+                self.ready = True
+            elif line.startswith(COMPLAINT):
+                self.complaint = line.removeprefix(COMPLAINT)
             else:
-                with suppress(OSError):  # a closed terminal must not block the node
-                    print(f"[{self.name}] {line}", end="", flush=True)
+                self._lines.append(line)
 
 
 def launch(nodes: list[Launched]) -> None:
@@ -59,19 +67,36 @@ def launch(nodes: list[Launched]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: signals.append(received))
     children: list[_Child] = []
-    failed = None
     with TemporaryDirectory(prefix="icu_launch_") as folder:
         try:
             for index, node in enumerate(nodes):
                 children.append(_Child(node, _command(node, Path(folder) / str(index))))
-            while not (signals or failed) and any(c.process.poll() is None for c in children):
-                time.sleep(POLL)
-                failed = next((child for child in children if child.process.poll()), None)
+            failed = _watch(children, stopped=lambda: bool(signals))
         finally:
             _stop(children)
-    if failed and not signals:
+    if signals:
+        with suppress(OSError):  # the terminal may be gone
+            for child in children:
+                child.show_output()
+    elif failed:
+        failed.show_output()
         cause = failed.complaint or f"ended with exit code {failed.process.returncode}"
         raise InputError(f"{failed.name}: {cause}")
+
+
+def _watch(children: list[_Child], stopped: Callable[[], bool]) -> _Child | None:
+    """Show the output, but only once all are up: it would bury the reason why one is not."""
+    showing, deadline = False, time.monotonic() + SLOWEST_START
+    while not stopped() and any(child.process.poll() is None for child in children):
+        time.sleep(POLL)
+        if failed := next((child for child in children if child.process.poll()), None):
+            return failed
+        if not showing and (all(c.ready for c in children) or time.monotonic() > deadline):
+            showing = True
+            print(f"Started {', '.join(c.name for c in children)}. Ctrl-C ends them.", flush=True)
+        for child in children if showing else ():
+            child.show_output()
+    return None
 
 
 def _command(node: Launched, stem: Path) -> list[str]:

@@ -1,6 +1,7 @@
 """Reads a launch file into the nodes to start. Whatever it does not know, it refuses by name."""
 
 import logging
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -137,6 +138,8 @@ class _Reader:
                 is_text = inner.get("type") == "str" or not text
                 params.append({inner["name"]: text if is_text else parse_yaml(text)})
         namespace = _nested(scope.namespace, given.get("namespace", ""))
+        if not re.fullmatch(r"(/[A-Za-z_]\w*)*", namespace, re.ASCII):
+            raise InputError(f"a namespace is words of letters, digits and _, not '{namespace}'")
         name = given.get("name", given["exec"])
         return Launched(given["exec"], name, namespace, tuple(params), remaps, {**scope.env})
 

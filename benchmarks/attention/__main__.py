@@ -1,0 +1,12 @@
+"""Prints the tables of docs/attention-figures.md: `python -m benchmarks.attention [STUDY]`."""
+
+import sys
+
+from benchmarks.attention import group, idle, partner, speed
+
+STUDIES = {"idle": idle, "partner": partner, "group": group, "speed": speed}
+
+for name in sys.argv[1:] or STUDIES:
+    if name not in STUDIES:
+        sys.exit(f"unknown study '{name}': there are {', '.join(STUDIES)}")
+    STUDIES[name].main()

@@ -1,0 +1,51 @@
+import math
+from random import Random
+
+import pytest
+
+from icu_gaze.core.geometry import OPTICAL, X_AXIS, Z_AXIS, Pose, Quat, Vec3
+from icu_gaze.core.stamps import StampGate
+from icu_gaze.core.transforms import MissingTransformError, Transforms
+
+
+def test_poses_compose_and_invert_as_their_matrices_do():
+    random = Random(0)
+    for _ in range(200):
+        point, *places = (Vec3(*(random.uniform(-3, 3) for _ in range(3))) for _ in range(5))
+        a, b = (Pose(p, Quat.from_rpy(*q)) for p, q in (places[:2], places[2:]))
+        assert a.apply(point) == pytest.approx(a.orientation.matrix() @ point + tuple(a.position))
+        assert (a @ b).apply(point) == pytest.approx(a.apply(b.apply(point)))
+        assert a.inverse().apply(a.apply(point)) == pytest.approx(point)
+
+
+def test_an_optical_frame_looks_along_z_with_x_to_the_right():
+    assert OPTICAL.apply(Vec3(0.1, 0.2, 1.0)) == pytest.approx((1.0, -0.1, -0.2))
+
+
+@pytest.fixture
+def turning():
+    transforms = Transforms()
+    transforms.add("head", "camera", Pose(X_AXIS))
+    for t in (2, 0):
+        transforms.add("base", "head", Pose(Vec3(), Quat.about(Z_AXIS, t)), t)
+    return transforms
+
+
+@pytest.mark.parametrize(("stamp", "yaw"), [(-1, 0), (0.5, 0.5), (9, 2), (math.inf, 2)])
+def test_a_lookup_interpolates_between_samples_and_holds_beyond_them(turning, stamp, yaw):
+    camera = turning.lookup("base", "camera", stamp)
+    assert camera.position == pytest.approx(Vec3.from_angles(yaw, 0))
+
+
+def test_after_a_jump_in_time_only_static_transforms_are_left(turning):
+    turning.forget_history()
+    assert turning.lookup("camera", "head").position == pytest.approx(-X_AXIS)
+    with pytest.raises(MissingTransformError, match="from 'camera' to 'base'"):
+        turning.lookup("base", "camera")
+
+
+def test_inputs_out_of_order_are_dropped_and_those_from_another_clock_restamped():
+    gate = StampGate()
+    arrivals = [(9.9, 10), (9.8, 10.1), (9.9, 10.1), (0, 10.2), (99, 10.3), (10.35, 10.4)]
+    assert [gate.admit(*each) for each in arrivals] == [9.9, None, None, 10.2, 10.3, 10.35]
+    assert (gate.dropped, gate.restamped) == (2, 2)

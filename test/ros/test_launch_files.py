@@ -1,0 +1,64 @@
+"""What `icu launch` makes of a launch file, before it starts anything."""
+
+import pytest
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.resources import share
+from icu_gaze.ros.launching.xml_files import read_launch_file
+
+FOUR = {"perception", "event_evaluator", "selective_attention", "expression"}
+
+
+def nodes_of(name, **arguments):
+    nodes = read_launch_file(share() / "launch" / f"{name}.launch.xml", arguments)
+    return {node.name: node for node in nodes}
+
+
+def test_a_robot_gets_only_the_four_nodes_wired_to_its_controller():
+    nodes = nodes_of("robot", namespace="left", controller="neck", use_sim_time="true")
+    assert nodes.keys() == FOUR
+    assert {node.namespace for node in nodes.values()} == {"/left"}
+    assert all({"use_sim_time": True} in node.params for node in nodes.values())
+    assert nodes["expression"].remaps == (("joint_trajectory", "neck/joint_trajectory"),)
+
+
+def test_the_camera_launch_adds_a_camera_and_a_head_but_no_simulated_people():
+    nodes = nodes_of("camera", source="2")
+    assert nodes.keys() == FOUR | {"camera", "simulator", "state_publisher", "narrator"}
+    assert {"source": "2"} in nodes["camera"].params
+    assert {"scenario": ""} in nodes["simulator"].params
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ({"sorce": "1"}, "the nearest valid name is 'source'"),
+        ({"mount": "neck"}, "mount must be fixed or head, not 'neck'"),
+        ({"narrate": "perhaps"}, "must be true or false, not 'perhaps'"),
+        ({"namespace": "1st"}, "a namespace is words"),
+    ],
+)
+def test_a_bad_argument_is_refused(arguments, reason):
+    with pytest.raises(InputError, match=reason):
+        nodes_of("camera", **arguments)
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ('<timer period="1"/>', "does not know <timer>"),
+        ('<node pkg="icu_head" exec="narrator" launch-prefix="gdb"/>', "know 'launch-prefix'"),
+        ('<node pkg="rviz2" exec="rviz2"/>', "cannot start a node of rviz2"),
+        ('<node pkg="icu_head"/>', "<node> needs 'exec'"),
+        ('<let name="a" value="$(command ls)"/>', r"does not know \$\(command ls\)"),
+        ('<let name="a" value="$(var b"/>', "never closed"),
+        ('<arg name="who"/>', "who:= is required"),
+        ('<include file="$(dirname)/mine.launch.xml"/>', "includes itself"),
+        ("<node", "not valid XML"),
+    ],
+)
+def test_anything_outside_the_subset_is_refused_by_name(tmp_path, body, reason):
+    path = tmp_path / "mine.launch.xml"
+    path.write_text(f"<launch>{body}</launch>")
+    with pytest.raises(InputError, match=f"mine.launch.xml: .*{reason}"):
+        read_launch_file(path, {})

@@ -1,0 +1,86 @@
+import math
+from dataclasses import fields, is_dataclass, replace
+from random import Random
+from types import SimpleNamespace, UnionType
+from typing import Literal, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+import pytest
+from rclpy.serialization import deserialize_message, serialize_message
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.events import Engagement, Events
+from icu_gaze.core.focus import Focus
+from icu_gaze.core.geometry import Pose, Quat, Vec3
+from icu_gaze.core.people import People, Person
+from icu_gaze.core.requests import Speech
+from icu_gaze.core.task import Hint, Objects, TaskProgress
+from icu_gaze.ros.messages import to_message, to_time
+from icu_gaze.wire.codec import read, seconds
+
+
+def over_the_wire(value):
+    message = to_message(value)
+    return read(deserialize_message(serialize_message(message), type(message)), type(value))
+
+
+def any_value(hint, random):
+    origin, args = get_origin(hint), get_args(hint)
+    if origin is Literal:
+        return random.choice(args)
+    if origin in (Union, UnionType):
+        return random.choice([None, any_value(args[0], random)])
+    if origin is tuple:
+        return tuple(any_value(args[0], random) for _ in range(random.randrange(3)))
+    if is_dataclass(hint) or hint in (Pose, Vec3):
+        return hint(*(any_value(each, random) for each in get_type_hints(hint).values()))
+    simple = {
+        float: random.randrange(64) / 64,
+        bool: random.random() < 0.5,
+        str: random.choice(["", "a", "é 人"]),
+        Quat: Quat.from_rpy(random.random(), 1, 2),
+    }
+    return simple[hint]
+
+
+@pytest.mark.parametrize("kind", [People, Events, Focus, Objects, TaskProgress, Speech, Engagement])
+def test_every_value_survives_the_wire(kind):
+    random = Random(0)
+    for _ in range(30):
+        value = any_value(kind, random)
+        assert over_the_wire(value) == value
+    on_wire = {*to_message(value).get_fields_and_field_types(), "stamp", "frame"}
+    assert {field.name for field in fields(kind)} <= on_wire
+
+
+def test_a_stamp_of_today_survives_bit_for_bit():
+    random = Random(0)
+    for stamp in (1.8e9 + random.uniform(0, 1e6) for _ in range(500)):
+        assert seconds(to_time(stamp)) == stamp
+
+
+def test_ints_and_numpy_numbers_arrive_as_what_they_were():
+    person = Person("a", Vec3(1, np.float32(0.5), np.int64(2)), looking=np.bool_(True))
+    assert over_the_wire(person) == Person("a", Vec3(1.0, 0.5, 2.0), looking=True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"position": Vec3(math.nan)}, "people: position: nan is not a usable number"),
+        ({"velocity": Vec3(math.inf)}, "velocity: inf"),
+        ({"orientation": Quat(0, 0, 0, 0)}, "not a rotation"),
+    ],
+)
+def test_a_bad_number_is_refused_by_its_place(changes, reason):
+    with pytest.raises(InputError, match=reason):
+        over_the_wire(People(0, "odom", (replace(Person("a", Vec3()), **changes),)))
+
+
+def test_a_misspelt_word_is_refused_with_the_nearest():
+    with pytest.raises(InputError, match="nearest valid name is 'correct'"):
+        over_the_wire(TaskProgress(verdict="corect"))
+
+
+def test_a_field_that_an_older_message_lacks_keeps_its_default():
+    assert read(SimpleNamespace(object="box"), Hint) == Hint("", "box")
