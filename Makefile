@@ -43,6 +43,7 @@ $(BIN)/uv:
 .venv/installed: pyproject.toml setup.py CMakeLists.txt constraints.txt overrides.txt \
 		$(wildcard msg/* action/* cmake/* compat/*/*/*) | $(BIN)/uv
 	@echo "Installing, and compiling the messages: this takes a few minutes."
-	$(BIN)/uv pip install --quiet --python .venv $(PINS) --build-constraint constraints.txt \
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv $(PINS) \
+		--build-constraint constraints.txt \
 		--reinstall-package icu_head --editable '.[dev]' opencv-contrib-python-headless
 	@touch $@

@@ -1,0 +1,18 @@
+"""Prints requirements for uv: all that constraints.txt pins or, with --colcon, a workspace's."""
+
+import sys
+from pathlib import Path
+
+try:
+    import tomllib
+except ImportError:  # Python 3.10, where pytest brings its predecessor
+    import tomli as tomllib
+
+COLCON = ("bash", "cmake", "library-path", "package-selection", "recursive-crawl", "ros")
+
+project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())
+requirements = project["build-system"]["requires"] + project["project"]["dependencies"]
+requirements += [f"colcon-{part}" for part in COLCON] + ["opencv-contrib-python-headless<4.12"]
+if "--colcon" not in sys.argv:
+    requirements += [*project["project"]["optional-dependencies"]["dev"], "uv"]
+print("\n".join(requirements))
