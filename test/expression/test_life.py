@@ -112,6 +112,14 @@ def test_the_eyes_stay_on_target_through_a_gesture_which_is_made_once(gesture, m
     assert spread(commanded(stage, 1)[moved]) == 0
 
 
+def test_a_posture_neither_adds_up_over_shifts_nor_outlasts_its_expression():
+    stage, pitches = Stage(), []
+    for yaw, expression in ((0, "negative"), (3, "negative"), (6, "neutral")):
+        stage.look(yaw, expression=expression, intensity=1.0).watch(1.5)
+        pitches.append(stage.head_angles()[1])
+    assert pitches == pytest.approx([-11.2, -11.2, 0], abs=0.7)
+
+
 def test_gestures_can_be_turned_off():
     stage = Stage(changes={"gesture.enabled": False}).look(0, gesture="nod")
     assert spread(commanded(stage, 1)["neck_tilt"]) < 1e-9

@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -118,3 +119,15 @@ def test_a_urdfs_mistakes_are_repaired_and_told(load, given, expected, note):
 def test_a_bad_profile_is_refused_with_its_file_and_the_cause(load, keys, cause):
     with pytest.raises(InputError, match=rf"head\.yaml: .*{cause}"):
         load(**keys)
+
+
+def test_the_manuals_example_is_a_working_profile(tmp_path):
+    example = (
+        (Path(__file__).parents[2] / "docs" / "heads.md")
+        .read_text()
+        .split("```yaml")[1]
+        .split("```")[0]
+    )
+    (tmp_path / "head.yaml").write_text(example.replace("urdf: ", f"urdf: {share()}/urdf/"))
+    head = load_head(tmp_path / "head.yaml")
+    assert [len(joints) for joints in head.controllers.values()] == [3, 6]

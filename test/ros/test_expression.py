@@ -122,7 +122,7 @@ def test_it_is_tuned_while_running_and_stops_when_the_joints_fall_silent(graph):
         SetParameters, "/expression/set_parameters", SetParameters.Request(parameters=[rate])
     )
     assert answer.results[0].successful
-    graph.wait_for(lambda: robot.commands and robot.commands[-1].points[0].time == 0.02)
+    graph.wait_for(lambda: robot.commands and robot.commands[-1].points[0].time == 0.04)
 
     robot.timer.cancel()
     wait_for_status(graph, lambda status: "joint_states has nothing on neck_pan" in status.message)

@@ -27,7 +27,7 @@ from icu_gaze.head.trajectory import Trajectory
 
 __all__ = ["Animator", "ExpressionParams"]
 
-POINTS = (0.5, 1.0, 2.0, 3.0)  # ticks ahead; the last two are used only if a message is late
+POINTS = (1, 2, 3)  # ticks ahead; the last two are used only if a message is late
 LONGEST_GAP = 0.5  # s between steps, after which the head may have been moved by someone else
 AHEAD = 3.0  # m to the point that a head looks at before its first focus
 
@@ -115,9 +115,12 @@ class _Run:
         self.time, self._dt = t, t - self.time
         self._limiter.advance(t)
         for name, follower in self.followers.items():
+            was_held = follower.held
             follower.update(self._limiter.states[name], measured[name], age, self._dt, params.servo)
             if follower.pushed:
                 self._limiter.restart(name, follower.position)
+            elif was_held and not follower.held:
+                self._neck.free(name)
 
     def command(
         self, focus: Focus, mount: Pose, chance: _Chance, params: ExpressionParams
@@ -207,8 +210,10 @@ class _Run:
         return wishes
 
     def _point_times(self, params: ExpressionParams) -> list[float]:
-        """A saccade can be over within two ticks, so its end gets a point of its own."""
+        """A saccade can be over within two ticks, so it gets more points, as does a blink."""
         times = [ticks / params.rate for ticks in POINTS]
+        if self._eyes.saccade or self._blinks.under_way(self.time):
+            times.insert(0, times[0] / 2)
         if self._eyes.saccade:
             end = self._eyes.saccade.end - self.time
             if end < times[-1] and all(abs(end - time) >= SHORTEST_STEP for time in (0, *times)):

@@ -70,6 +70,8 @@ class Neck:
         self._glides = {hinge.joint: Glide(states[hinge.joint][0]) for hinge in head.neck.hinges}
         self._last = Bearing(0.0, 0.0, 1.0)
         self._left_to_eyes = 0.0, 0.0
+        self._raised = 0.0
+        self._freed: set[str] = set()
         self._sets_off: float | None = None
         self._solved: tuple[tuple[Bearing, float], dict[str, float]] | None = None
 
@@ -83,9 +85,13 @@ class Neck:
 
     def shift(self, t: float, facing: Bearing, pace: Pace) -> None:
         """Begin a new gaze shift. Until its lag is over, the neck carries on as it was."""
-        self._last = facing
+        self._last = facing._replace(pitch=facing.pitch - self._raised)
         if self._sets_off is None:
             self._sets_off = t + (pace.lag if self._head.eyes else 0.0)
+
+    def free(self, joint: str) -> None:
+        """A joint that was held may move again. If it is the neck's, it sets off from rest."""
+        self._freed.add(joint)
 
     def step(
         self,
@@ -112,10 +118,9 @@ class Neck:
         kept = 1 - easing(size * min(1.0, 2 * alignment), params.small_shift)
         if self._sets_off is not None:
             kept = 0.0
+        comfort = params.eye_comfort
         yaw, pitch = (
-            clamp(
-                old * kept + new * (1 - share), low * params.eye_comfort, high * params.eye_comfort
-            )
+            clamp(old * kept + new * (1 - share), low * comfort, high * comfort)
             for old, new, (low, high) in zip(self._left_to_eyes, move, self._eye_reach, strict=True)
         )
         self._left_to_eyes = yaw, pitch
@@ -125,6 +130,7 @@ class Neck:
         down, up = self._eye_reach[1]
         if down < up:  # eyes that can tilt must stay on target, whatever the posture
             pitch = clamp(pitch, down * params.eye_comfort, up * params.eye_comfort)
+        self._raised = self._left_to_eyes[1] - pitch
         if "pan" in self._head.neck.by_role:
             # Offset eyes need a little more or less than the pan joint's own angle.
             low, high = self._head.neck.reach("pan")
@@ -153,7 +159,8 @@ class Neck:
     ) -> None:
         glides, shifting = self._glides, self._sets_off is not None
         self._sets_off = None
-        adrift = [name for name in glides if abs(glides[name].at(t)[0] - states[name][0]) > ADRIFT]
+        adrift = {name for name in glides if abs(glides[name].at(t)[0] - states[name][0]) > ADRIFT}
+        adrift, self._freed = adrift | (self._freed & glides.keys()), set()
         if not adrift and all(goals[name] == glide.goal for name, glide in glides.items()):
             return
         # A goal that only creeps on must not put off the arrival of the turn that is under way.

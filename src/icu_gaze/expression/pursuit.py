@@ -15,18 +15,20 @@ from icu_gaze.expression.forecast import Forecast, ForecastParams
 EYE_SPACING = 0.07  # m; it turns a difference in distance into one of vergence
 NEAREST = 0.1  # m
 SPEED_SMOOTHING = 0.1  # s
-STOPPING_TIME = 0.3  # s of stillness that end a pursuit
+STOPPING_TIME = 0.5  # s of stillness that end a pursuit; someone who turns round pauses for less
 
 
 @dataclass(frozen=True)
 class PursuitParams:
     forecast: ForecastParams = ForecastParams()
-    smoothing: float = number(0.025, 0, 1, "s", "Time in which pursuit corrects a small error.")
+    smoothing: float = number(0.02, 0, 1, "s", "Time in which pursuit corrects a small error.")
     catch_up: float = number(0.05, 0.005, 1, "rad", "A larger error is corrected by a saccade.")
     saccade_gap: float = number(0.2, 0, 2, "s", "The least time between two such saccades.")
     start_speed: float = number(0.08, 0, 2, "rad/s", "A faster target is pursued.")
     start_distance: float = number(0.026, 0, 0.5, "rad", "So is one that strays further.")
-    settle_time: float = number(1, 0.3, 10, "s", "How long a still target is averaged, then held.")
+    settle_time: float = number(
+        1.2, 0.6, 10, "s", "How long a still target is averaged, then held."
+    )
     dead_band: float = number(0.006, 0, 0.2, "rad", "How far that average may drift unheeded.")
 
 
