@@ -1,4 +1,4 @@
-# iCu's published rules and nothing else. docs/models.md says what each switch takes away.
+# iCu's published rules and nothing else. docs/attention.md and docs/motion.md explain each switch.
 # The paper needs a task: without task_progress, there are only exogenous and spontaneous looks.
 
 /**/event_evaluator:
@@ -28,8 +28,12 @@
 /**/expression:
   ros__parameters:
     rest_when_alone: false
+    neck: {alignment: 1.0}
+    pursuit:
+      forecast: {enabled: false}
     blink: {human_rate: false}
     face: {lids_follow_eyes: false}
     fixation: {enabled: false}
     posture: {enabled: false}
     breathing: {enabled: false}
+    gesture: {enabled: false}

@@ -1,0 +1,39 @@
+"""The examples in the docs are real."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support.scenes import watch
+
+from icu_gaze.core.object_files import load_objects
+from icu_gaze.core.yaml_files import parse_yaml
+
+ROOT = Path(__file__).parents[1]
+
+
+def example(page, language):
+    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)[1]
+
+
+def test_the_scenario_example_runs_and_each_part_of_it_has_an_effect():
+    scenario = parse_yaml(example("scenarios.md", "yaml"))
+    decisions = watch(scenario.pop("duration"), *scenario.pop("people"), **scenario)
+    parts = {"conversation", "greeting", "pointing", "grab", "self_initiative", "look_at", "sound"}
+    assert parts <= {d.focus.cause for d in decisions}
+
+
+def test_the_python_example_runs(capsys):
+    exec(example("scenarios.md", "python"), {})
+    assert capsys.readouterr().out.startswith("visitor greeting")
+
+
+def test_the_objects_example_loads(tmp_path):
+    (tmp_path / "objects.yaml").write_text(example("attention.md", "yaml"))
+    assert load_objects(tmp_path / "objects.yaml").objects[0].weight == 2
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name)
+def test_every_link_leads_to_a_file(page):
+    links = re.findall(r"\]\(([^)#:]+)[#)]", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
