@@ -67,11 +67,26 @@ def turn(angle):
     [
         pytest.param(lambda t: turn(0.4 * math.sin(2.5 * t)), id="shaking its head"),
         pytest.param(lambda t: turn(0.35 * (int(t * 1.5) % 3 - 1)), id="in sudden jumps"),
-        pytest.param(lambda t: Pose(Vec3(0.3 * t - 0.6, 0, 0)), id="driving past"),
     ],
 )
-def test_a_moving_camera_sees_a_still_person_as_still(watch, grace, place, pose_at):
+def test_a_turning_camera_sees_a_still_person_as_still(watch, grace, place, pose_at):
     history = watch(film_moving(stage((grace, 320)), place.x, pose_at, 4))
+    assert len(ids(history)) == 1
+    for _, (person,) in history:
+        assert person.position.distance(place) < 0.12
+        assert person.velocity.norm() < 0.15
+
+
+def test_a_robot_that_drives_past_sees_a_still_person_as_still(watch, grace, place):
+    """The picture keeps facing the camera, since a head is as wide from any side."""
+    frames = []
+    for t in (i / FPS for i in range(4 * FPS)):
+        offset = 0.3 * t - 0.6
+        bearing = turn(math.atan2(offset, place.x))
+        from_picture = Pose(Vec3(0, 0, place.x - math.hypot(offset, place.x)), bearing.orientation)
+        view = warped(stage((grace, 320)), CAMERA, place.x, CAMERA, from_picture)
+        frames.append(Frame(t, view, CAMERA, OPTICAL @ Pose(Vec3(offset, 0, 0))))
+    history = watch(frames)
     assert len(ids(history)) == 1
     for _, (person,) in history:
         assert person.position.distance(place) < 0.12
@@ -167,3 +182,10 @@ def test_models_that_cannot_be_used_are_named(tmp_path):
     (tmp_path / "face_detection_full_range_sparse.tflite").write_text("not a network")
     with pytest.raises(InputError, match=r"sparse\.tflite: not the TensorFlow Lite model"):
         MediaPipeModels(str(tmp_path))
+
+
+@pytest.mark.parametrize("size", [(1, 1), (2, 300), (700, 3), (640, 480)])
+def test_noise_of_any_shape_is_nobody(watch, size):
+    random, camera = np.random.default_rng(0), Camera.from_fov(*size, 1.2)
+    images = random.integers(0, 256, (5, *size[::-1], 3), np.uint8)
+    assert not ids(watch(Frame(i / FPS, image, camera, OPTICAL) for i, image in enumerate(images)))

@@ -19,7 +19,7 @@ PARAMS = BudgetParams()
 
 def crowd(size, hands_up):
     track = Track(Fix(Vec3(), np.eye(3)), 0)
-    return [Subject(track, arrived=-9, hand_up=index < hands_up) for index in range(size)]
+    return [Subject(track, -9, 0, hand_up=index < hands_up) for index in range(size)]
 
 
 def run(subjects, fps, slowness=1):

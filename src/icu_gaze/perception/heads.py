@@ -50,6 +50,7 @@ class Head(NamedTuple):
     window: Window
     """Where its landmarks are best looked for."""
     detection: Detection
+    score: float = 1.0
 
 
 def spot_at(frame: Frame, eyes: Vec3, size: float) -> Spot:
@@ -73,7 +74,9 @@ def from_box(found: FoundFace, window: Window, frame: Frame) -> Head:
     side = math.dist(*corners) / math.sqrt(2)
     (u, v), (x, y) = eyes.mean(axis=0), corners.mean(axis=0)
     spot = Spot(u, v, side * FACE_WIDTH / BOX_WIDTH)
-    return from_spot(spot, Window(x, y, 1.5 * side, slant(*eyes)), frame)
+    return from_spot(spot, Window(x, y, 1.5 * side, slant(*eyes)), frame)._replace(
+        score=found.score
+    )
 
 
 def from_spot(spot: Spot, window: Window, frame: Frame) -> Head:

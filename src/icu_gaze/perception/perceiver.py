@@ -8,6 +8,7 @@ from icu_gaze.perception import search
 from icu_gaze.perception.frame import Frame
 from icu_gaze.perception.models import Models
 from icu_gaze.perception.params import PerceptionParams
+from icu_gaze.perception.quiet import quietly
 from icu_gaze.perception.schedule import Job, Scheduler
 from icu_gaze.perception.subject import Subject, jobs_for
 from icu_gaze.perception.survey import Survey
@@ -62,7 +63,7 @@ class Perceiver:
         self._tracker.params = self.params.tracking
         people = self._tracker.step(replace(view, detections=survey.detections))
         self._subjects = {
-            track: self._subjects.get(track) or Subject(track, arrived=frame.stamp)
+            track: self._subjects.get(track) or Subject(track, frame.stamp, frame.stamp)
             for track in self._tracker.tracks
         }
         return people
@@ -104,6 +105,6 @@ def _run(job: Job, survey: Survey) -> None:
 
 
 def _default_models(folder: str) -> Models:
-    from icu_gaze.perception.mediapipe_models import MediaPipeModels  # takes a second to import
-
+    with quietly():  # the import takes a second, and starts PortAudio, which lists ALSA's woes
+        from icu_gaze.perception.mediapipe_models import MediaPipeModels
     return MediaPipeModels(folder)

@@ -25,6 +25,12 @@ class SearchParams:
         1.5, 0, 30, "Hz", "How often the image is searched for people who face away. 0: never."
     )
     confidence: float = number(0.5, 0.05, 0.99, "", "The least score of a detector's find.")
+    sureness: float = number(
+        0.7, 0.05, 0.99, "", "The same, for a newcomer with no face landmarks."
+    )
+    trust_time: float = number(
+        5, 0.5, 600, "s", "How long a skeleton alone keeps someone whom no detector finds."
+    )
 
 
 def whole(camera: Camera) -> Window:

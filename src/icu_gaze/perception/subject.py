@@ -20,6 +20,8 @@ CHEST = 0.15  # metres below the shoulder
 class Subject:
     track: Track
     arrived: float
+    vouched: float
+    """When their face was last seen, or a detector found their body."""
     shows_face: bool = True
     shows_body: bool = True
     stance: Stance = Stance()

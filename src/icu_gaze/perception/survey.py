@@ -45,12 +45,17 @@ class Survey:
         if head is None or self._is_another(head.spot, subject):
             head = self._find_again(subject)
         subject.shows_face = head is not None and head.detection.orientation is not None
-        if head is not None:
+        if subject.shows_face:
+            subject.vouched = self._frame.stamp
+        if head is not None and self._is_trusted(subject):
             self._record(subject, head)
 
     def follow_body(self, subject: Subject) -> None:
         spot = self._spots[subject]
-        body = self._pose(subject.stance.window(spot, self._frame), spot)
+        window = subject.stance.window(spot, self._frame)
+        if not subject.shows_face:
+            self._vouch(subject, window)
+        body = self._pose(window, spot) if self._is_trusted(subject) else None
         # A face that is followed says whose skeleton this must be. Without, they may have moved.
         leeway = 0.8 if subject.shows_face else 2.0
         if body and (not body.spot.overlaps(spot, leeway) or self._is_another(body.spot, subject)):
@@ -81,16 +86,24 @@ class Survey:
                 continue
             if head := self._mesh(found.window):
                 self._welcome(head)
-            else:  # in profile, tiny, or no face at all
+            elif found.score >= self._params.search.sureness:  # in profile, or tiny
                 self._verify_body(Stance().window(found.spot, self._frame), found.spot)
 
     def search_bodies(self, window: Window) -> None:
-        picture = window.cut(self._frame.image, BODY_SIDE, self._all_spots())
-        for found in self._models.find_bodies(picture, self._params.search.confidence)[:2]:
-            corners = window.to_image(found.head)
-            u, v = corners.mean(axis=0)
-            spot = Spot(u, v, math.dist(*corners) / 2)
-            self._verify_body(window_on(window.to_image(found.axis)), spot)
+        sureness = self._params.search.sureness
+        for spot, aligned in self._bodies_in(window, self._all_spots(), sureness)[:2]:
+            self._verify_body(aligned, spot)
+
+    def _vouch(self, subject: Subject, window: Window) -> None:
+        """The pose network finds a skeleton in furniture for ever, so get a second opinion."""
+        search, spot = self._params.search, self._spots[subject]
+        if self._frame.stamp - subject.vouched > search.trust_time / 2:
+            found = self._bodies_in(window, self._others(spot), search.confidence)
+            if any(head.overlaps(spot, 1.5) for head, _ in found):
+                subject.vouched = self._frame.stamp
+
+    def _is_trusted(self, subject: Subject) -> bool:
+        return self._frame.stamp - subject.vouched <= self._params.search.trust_time
 
     def _verify_body(self, window: Window, spot: Spot) -> None:
         # Hands and hair pass for heads, and the body around them is real enough.
@@ -120,6 +133,18 @@ class Survey:
         picture = window.cut(self._frame.image, FACE_SIDE)
         faces = self._models.find_faces(picture, self._params.search.confidence)
         return [heads.from_box(face, window, self._frame) for face in faces]
+
+    def _bodies_in(
+        self, window: Window, hidden: list[Spot], threshold: float
+    ) -> list[tuple[Spot, Window]]:
+        """Each one's head, and the window for its skeleton."""
+        picture, bodies = window.cut(self._frame.image, BODY_SIDE, hidden), []
+        for found in self._models.find_bodies(picture, threshold):
+            corners = window.to_image(found.head)
+            u, v = corners.mean(axis=0)
+            spot = Spot(u, v, math.dist(*corners) / 2)
+            bodies.append((spot, window_on(window.to_image(found.axis))))
+        return bodies
 
     def _mesh(self, window: Window, tries: int = 2) -> Head | None:
         mesh = self._models.face_mesh(window.cut(self._frame.image, FACE_SIDE, smear=True))
@@ -170,7 +195,6 @@ class Survey:
 
     def _is_another(self, spot: Spot, subject: Subject) -> bool:
         """Whether a head that was found for `subject` is better explained by someone else."""
-
         misfit, in_sight = math.dist(spot, self._spots[subject]), self._all_spots()
         return any(
             spot.overlaps(place) and (other in self._known or math.dist(spot, place) < misfit)

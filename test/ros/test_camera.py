@@ -1,0 +1,79 @@
+"""The camera node as a real process."""
+
+import math
+
+import cv2
+import matplotlib.cbook
+import numpy as np
+import pytest
+from icu_head.msg import People
+from sensor_msgs.msg import CameraInfo, Image, JointState
+
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.head.profile import load_head
+from icu_gaze.ros.messages import to_time
+from icu_gaze.wire.codec import read
+
+
+def test_a_video_loops(graph, tmp_path):
+    video = cv2.VideoWriter(str(tmp_path / "a.avi"), cv2.VideoWriter_fourcc(*"MJPG"), 20, (64, 48))
+    for red in (0, 100, 200):
+        video.write(np.full((48, 64, 3), (0, 0, red), np.uint8))
+    video.release()
+    node = graph.start_node("camera", source=tmp_path / "a.avi", hfov_deg=90)
+    images, infos = graph.collect(Image, "image_raw"), graph.collect(CameraInfo, "camera_info")
+    graph.wait_for(lambda: len(images) > 12 and infos, "several rounds")
+    assert {round(image.data[0], -2) for image in images} == {0, 100, 200}
+    assert infos[0].k[0] == pytest.approx(32)
+    assert node.output == ""
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [("nowhere.gif", "no such file"), (9999, "does not exist"), ("/dev/null", "gives no images")],
+)
+def test_a_source_that_cannot_be_used_gives_one_line(graph, source, cause):
+    node = graph.start_node("camera", source=source)
+    assert node.wait() != 0
+    (line,) = node.output.splitlines()
+    assert cause in line
+
+
+def test_a_camera_on_a_turning_head_sees_a_still_person_as_still(graph, tmp_path):
+    portrait = cv2.imread(matplotlib.cbook.get_sample_data("grace_hopper.jpg", asfileobj=False))
+    wall = np.full((360, 480, 3), 120, np.uint8)
+    wall[110:245, 182:297] = cv2.resize(portrait, (115, 135), interpolation=cv2.INTER_AREA)
+    (tmp_path / "wall").mkdir()
+    cv2.imwrite(str(tmp_path / "wall/0.png"), wall)
+    graph.start_node("state_publisher")
+    graph.start_node("camera", source=tmp_path / "wall", mount="head")
+    graph.start_node("perception")
+    joints, people = graph.publisher(JointState, "joint_states"), graph.collect(People, "people")
+    head, rest = {"pan": lambda t: 0.0}, load_head("bit").rest
+
+    def move():
+        now = graph.now()
+        positions = {**rest, "neck_pan": head["pan"](now)}
+        state = JointState(name=list(positions), position=list(map(float, positions.values())))
+        state.header.stamp = to_time(now)
+        joints.publish(state)
+
+    def seen():
+        return [p for m in people if m.head_camera_fov for p in m.people if p.visible]
+
+    graph.repeat(0.02, move)
+    graph.wait_for(lambda: len(seen()) > 10, "someone")
+    first, start = seen()[-1], graph.now()
+    people.clear()
+    head["pan"] = lambda t: 0.35 * math.sin(2 * (t - start))
+    graph.wait_for(lambda: graph.now() - start > math.pi and len(seen()) > 30, "a whole swing")
+    for person in seen():
+        assert person.id == first.id
+        assert read(person.position, Vec3).distance(read(first.position, Vec3)) < 0.1
+        assert read(person.velocity, Vec3).norm() < 0.15
+
+    head["pan"] = lambda t: 1.3
+    graph.wait_for(lambda: not people[-1].people[0].visible, "a remembered person")
+    head["pan"] = lambda t: 0.0
+    graph.wait_for(lambda: people[-1].people[0].visible, "the same person again")
+    assert [person.id for person in people[-1].people] == [first.id]
