@@ -6,7 +6,7 @@
     <choice value="fixed"/>
     <choice value="head"/>
   </arg>
-  <include file="$(dirname)/sim.launch.xml">
+  <include file="$(find-pkg-share icu_head)/launch/sim.launch.xml">
     <arg name="scenario" value=""/>
   </include>
 

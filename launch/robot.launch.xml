@@ -3,11 +3,11 @@
 <launch>
   <arg name="camera" default="" description="A preset in launch/cameras. Empty reads image_raw."/>
   <arg name="fixed_frame" default="" description="Empty: odom if there is one, else the URDF's root."/>
-  <include file="$(dirname)/stages.launch.xml"/>
+  <include file="$(find-pkg-share icu_head)/launch/stages.launch.xml"/>
 
   <group>
     <!-- A preset is a set of remaps, which this group keeps to perception. -->
-    <include file="$(dirname)/cameras/$(var camera).launch.xml"
+    <include file="$(find-pkg-share icu_head)/launch/cameras/$(var camera).launch.xml"
              if="$(eval &quot;'$(var camera)' != ''&quot;)"/>
     <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen">
       <param from="$(var params)"/>

@@ -4,7 +4,7 @@
   <arg name="scenario" default="lobby"
        description="A scenario: a file, or a bundled one's name. With none, only the head is simulated."/>
   <arg name="narrate" default="true" description="Print whom the head attends to, and why."/>
-  <include file="$(dirname)/stages.launch.xml"/>
+  <include file="$(find-pkg-share icu_head)/launch/stages.launch.xml"/>
 
   <node pkg="icu_head" exec="simulator" name="simulator" namespace="$(var namespace)" output="screen">
     <param from="$(var params)"/>

@@ -2,12 +2,13 @@
 
 import math
 from itertools import pairwise
+from multiprocessing import Pool
 from random import Random
 from statistics import mean
 
 from benchmarks.attention.runs import NEAREST, delay, longest_wait, run, shares, stretches, table
 
-SEEDS = range(5)
+SEEDS = range(4)
 ALL_SEEING = {"latency": 0.1, "noise_deg": 0.3}
 NARROW = {**ALL_SEEING, "mount": "head", "hfov_deg": 70}
 CONTENDERS = {
@@ -23,7 +24,7 @@ def spot(bearing_deg, distance):
     return [distance * math.cos(bearing), distance * math.sin(bearing), 1.6]
 
 
-def discussion(random, duration=180):
+def discussion(random, duration=120):
     """Four who face the robot and take turns of 2 to 10 s. The last of them never speaks."""
     people = [
         {"id": id_, "position": spot(bearing, random.uniform(1.2, 2.4)), "speaking": []}
@@ -38,7 +39,7 @@ def discussion(random, duration=180):
     return {"duration": duration, "people": [{**p, "looking": [[0, duration]]} for p in people]}
 
 
-def waiting_room(random, duration=240):
+def waiting_room(random, duration=180):
     """One who fidgets, one who is still, and near the end a newcomer. None heeds the robot."""
     side = random.choice([-1, 1])
     x, y, z = spot(20 * side, 2.0)
@@ -121,8 +122,8 @@ def main():
         ("An all-seeing camera", ALL_SEEING),
         ("A 70° camera on the head", NARROW),
     ):
-        columns = [
-            measure(preset, {**camera, "rate": rate}) for preset, rate in CONTENDERS.values()
-        ]
+        cases = [(preset, {**camera, "rate": rate}) for preset, rate in CONTENDERS.values()]
+        with Pool(2) as pool:
+            columns = pool.starmap(measure, cases)
         rows = [(name, *(column[name] for column in columns)) for name in columns[0]]
         table(title, ("", *CONTENDERS), rows)

@@ -8,14 +8,14 @@ from icu_gaze.core.events import Events
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.people import People
-from icu_gaze.core.requests import CancelLook, LookAt, Speech
+from icu_gaze.core.requests import Request
 from icu_gaze.core.task import Objects, Sound, TaskProgress
 from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator
 from icu_gaze.expression.animator import Animator, ExpressionParams
 from icu_gaze.head.profile import Head
 from icu_gaze.head.trajectory import Trajectory
 
-Message = Objects | Sound | TaskProgress | Speech | LookAt | CancelLook
+Message = Objects | Sound | TaskProgress | Request
 """What other software can tell the stages."""
 
 
@@ -37,7 +37,7 @@ class Pipeline:
 
     def tell(self, message: Message) -> None:
         """It takes effect at the next decision."""
-        if isinstance(message, Speech | LookAt | CancelLook):
+        if isinstance(message, Request):
             self.attention.inbox.put(message)
         else:
             self.evaluator.inbox.put(message)

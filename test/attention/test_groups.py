@@ -133,3 +133,9 @@ def test_whatever_happens_no_focus_but_a_startle_lasts_under_half_a_second(seed)
     decisions = watch(60, *people, seed=seed, objects=[thing("cup")], robot_speaking=spans())
     assert group.shortest_focus(decisions) >= 0.5 - 1e-6
     assert all(d.focus.reason and d.focus.position.is_finite() for d in decisions)
+
+
+def test_it_does_not_scan_away_from_a_walker_whom_it_would_lose():
+    path = [[3 * lap, 2, 1.5 * (-1) ** lap, 1.6] for lap in range(1, 14)]
+    walker = person("a", path=[[0, 2, 0, 1.6], *path], looking=ALWAYS)
+    assert {d.focus.target for d in watch(38, walker, camera=NARROW) if d.t > 2} == {"a"}

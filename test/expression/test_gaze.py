@@ -211,3 +211,13 @@ def test_the_eyes_alive_saccade_has_the_published_speeds():
     stage = settled(changes={"saccade.profile": "eyes_alive"}).look(15)
     stage.watch(0.4)
     assert stage.error() < 0.3
+
+
+def test_a_focus_can_ask_for_a_slower_saccade():
+    def ticks_to_arrive(speed):
+        stage = Stage(changes={"signs_of_life": False}).look(0)
+        stage.watch(1)
+        errors = stage.look(12, saccade_speed=speed).watch(1, stage.error)
+        return sum(error > 2 for error in errors)
+
+    assert ticks_to_arrive(0.2) > ticks_to_arrive(1) + 3

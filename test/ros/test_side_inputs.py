@@ -11,7 +11,7 @@ from icu_head import msg
 from icu_head.action import LookAt
 from rclpy.action import ActionClient
 from rosgraph_msgs.msg import Clock
-from std_msgs.msg import Bool, Header
+from std_msgs.msg import Bool, Header, String
 
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import People, Person
@@ -97,7 +97,7 @@ def test_point_head_succeeds_on_arrival_and_aborts_out_of_reach(graph, focus):
     graph.wait_for(lambda: focus[-1].kind != "commanded", "autonomy")
 
 
-def test_objects_progress_sound_and_speech_arrive_by_their_topics(graph, focus):
+def test_objects_progress_sound_speech_and_gestures_arrive_by_their_topics(graph, focus):
     def until(cause, message_type, topic, message):
         publisher = graph.publisher(message_type, topic)
         timer = graph.repeat(0.2, lambda: publisher.publish(message))
@@ -116,6 +116,10 @@ def test_objects_progress_sound_and_speech_arrive_by_their_topics(graph, focus):
     assert until("sound", Vector3Stamped, "sound_direction", noise).position.y < -1.9
     talk = until("conversation", Bool, "robot_speaking", Bool(data=True))
     assert (talk.target, talk.in_conversation) == ("a", True)
+
+    gestures = graph.publisher(String, "gesture")
+    graph.repeat(0.5, lambda: gestures.publish(String(data="nod")))
+    graph.wait_for(lambda: "nod" in {each.gesture for each in focus}, "a nod")
 
 
 def test_bad_and_late_messages_are_counted_and_the_evaluator_carries_on(graph):

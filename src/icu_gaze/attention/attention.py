@@ -1,5 +1,6 @@
 """Selective attention: events in, one focus out."""
 
+import math
 from dataclasses import replace
 
 from icu_gaze.attention.commands import Commands
@@ -13,15 +14,16 @@ from icu_gaze.core.focus import Claim, Focus
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.inbox import Inbox
 from icu_gaze.core.people import Person
-from icu_gaze.core.requests import CancelLook, LookAt, Speech
+from icu_gaze.core.requests import CancelLook, Gesture, LookAt, Request, Speech
 
+GESTURE_NOTICE = 0.2  # seconds; expression reads only the latest focus, and must not miss one
 SLACK = 1e-4  # seconds; stamps are rounded, and a look must not run on a whole step for that
 
 
 class SelectiveAttention:
     def __init__(self, params: AttentionParams | None = None) -> None:
         self.params = params or AttentionParams()
-        self.inbox: Inbox[Speech | LookAt | CancelLook] = Inbox(self.params)
+        self.inbox: Inbox[Request] = Inbox(self.params)
         self.commands = Commands(self.params.commands)
         self.rules = Rules(self.params)
         self._scene = Scene()
@@ -29,6 +31,7 @@ class SelectiveAttention:
         self._chosen = 0.0
         self._upcoming: Plan = ()
         self._position = Vec3()
+        self._gesture, self._gesture_ends = Gesture("nod"), -math.inf
 
     def step(self, events: Events) -> Focus:
         scene = self._scene
@@ -38,13 +41,15 @@ class SelectiveAttention:
         if events.frame != scene.events.frame:
             scene.look, self._upcoming = None, ()
         scene.update(events, self.params.fairness.memory)
-        for speech in side_inputs:
-            if isinstance(speech, Speech):
-                self.rules.floor.hear(speech, scene)
+        for each in side_inputs:
+            if isinstance(each, Speech):
+                self.rules.floor.hear(each, scene)
+            elif isinstance(each, Gesture):
+                self._gesture, self._gesture_ends = each, scene.t + GESTURE_NOTICE
         self.rules.observe(scene)
 
         claims: tuple[Claim, ...] = ()
-        requests = [each for each in side_inputs if not isinstance(each, Speech)]
+        requests = [each for each in side_inputs if isinstance(each, LookAt | CancelLook)]
         if commanded := self.commands.step(requests, scene):
             scene.look, self._upcoming = commanded, ()
             self._started = self._chosen = self.commands.since
@@ -152,6 +157,7 @@ class SelectiveAttention:
             expression=event.expression,
             intensity=event.intensity,
             affect=scene.events.affect,
+            gesture=self._gesture.data if scene.t < self._gesture_ends else "",
             aversion_yaw=look.aversion[0],
             aversion_pitch=look.aversion[1],
             head_alignment=1.0 if must_face else look.head_alignment,

@@ -20,6 +20,8 @@ class ExploringParams:
     scan_after_in_company: float = number(30, 1, 3600, "s", "The same while someone is engaged.")
     scan_deg: float = number(90, 0, 180, "degrees", "How far to either side scanning covers.")
     gaze_time: float = number(1.5, 0.1, 60, "s", "How long a revisit or a scan lasts.")
+    walking_speed: float = number(0.4, 0, 100, "m/s", "Do not leave someone who is this fast.")
+    calm_time: float = number(2, 0, 600, "s", "Nor for this long after they stop, or after start.")
     slow_neck: float = number(2, 0, 60, "s", "How much longer it may last for the head to arrive.")
 
 
@@ -37,15 +39,22 @@ class Exploring:
     def __init__(self, params: ExploringParams) -> None:
         self.params = params
         self._unseen = dict.fromkeys(BEARINGS, math.inf)
+        self._calm = 0.0
 
     def observe(self, scene: Scene) -> None:
         events = scene.events
         if events.head_camera_fov:
             facing = events.body.orientation.inverse() @ events.head.orientation
             self._cover(facing.rotate(X_AXIS).angles()[0], scene, scene.dt)
+            # Someone who is on the move would be gone by the time the head came back.
+            person = scene.people.get(scene.target)
+            following = person and person.velocity.norm() > self.params.walking_speed
+            self._calm = 0.0 if following else self._calm + scene.dt
 
     def plan(self, scene: Scene) -> Plan:
         if not (self.params.enabled and scene.events.head_camera_fov):
+            return ()
+        if self._calm < self.params.calm_time and any(p.visible for p in scene.people.values()):
             return ()
         look = self._revisit(scene) or self._scan(scene)
         return (replace(look, head_alignment=1.0),) if look else ()

@@ -1,6 +1,7 @@
 """What other software tells attention."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Vec3
@@ -38,3 +39,11 @@ class LookAt:
 @dataclass(frozen=True, slots=True)
 class CancelLook:
     id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Gesture:
+    data: Literal["nod", "shake"]
+
+
+Request = Speech | LookAt | CancelLook | Gesture

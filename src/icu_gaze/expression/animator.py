@@ -6,6 +6,7 @@ into a trajectory that the head can follow.
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 from icu_gaze.core.chance import stream
 from icu_gaze.core.focus import Focus
@@ -189,7 +190,10 @@ class _Run:
             (_turned(target.bearing, offset), now),
             (_turned(target.for_eyes(tick), offset), then),
         )
-        return self._eyes.step(t, tick, views, self._limiter.states, leap, params.saccade)
+        saccade = params.saccade
+        if leap:
+            saccade = replace(saccade, slowdown=saccade.slowdown / focus.saccade_speed)
+        return self._eyes.step(t, tick, views, self._limiter.states, leap, saccade)
 
     def _move_face(
         self, focus: Focus, awake: bool, chance: _Chance, params: ExpressionParams

@@ -87,7 +87,7 @@ class Sway:
         self._depth = Glide(0.0)
         self._time = self._phase = self._pace = 0.0
         self._gesture: Gesture | None = None
-        self._asked: tuple[str, float] = ("", 0.0)
+        self._asked = self._waiting = ""
 
     def breathe(self, t: float, awake: bool, params: BreathingParams) -> None:
         self._phase = (self._phase + self._pace * (t - self._time)) % math.tau
@@ -98,11 +98,13 @@ class Sway:
         """Perform each request once, after any gesture that is under way."""
         if self._gesture and t >= self._gesture.start + self._gesture.duration:
             self._gesture = None
-        if self._gesture or (focus.gesture, focus.since) == self._asked:
+        if focus.gesture != self._asked:
+            self._asked, self._waiting = focus.gesture, focus.gesture or self._waiting
+        if self._gesture or not self._waiting:
             return
-        self._asked = focus.gesture, focus.since
-        hinge = self._tilt if focus.gesture == "nod" else self._head.neck.by_role.get("pan")
-        if focus.gesture and params.enabled and hinge:
+        hinge = self._tilt if self._waiting == "nod" else self._head.neck.by_role.get("pan")
+        self._waiting = ""
+        if params.enabled and hinge:
             self._gesture = self._within_limits(t, hinge, params)
 
     def at(self, joint: str, t: float) -> State:

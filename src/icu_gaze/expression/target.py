@@ -26,6 +26,7 @@ def usable(focus: Focus) -> Focus | None:
         intensity=_within(focus.intensity, 0.0, 1.0),
         aversion_yaw=_within(focus.aversion_yaw, -1.0, 1.0),
         aversion_pitch=_within(focus.aversion_pitch, -1.0, 1.0),
+        saccade_speed=_within(focus.saccade_speed, 0.1, 2.0) or 1.0,
         head_alignment=None if alignment is None else _within(alignment, 0.0, 1.0),
         max_speed=max(speed, 1e-3) if speed and speed > 0 else None,
     )

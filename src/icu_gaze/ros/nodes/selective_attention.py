@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from icu_head import msg
-from std_msgs.msg import Bool
+from std_msgs.msg import Bool, String
 
 from icu_gaze.attention.attention import SelectiveAttention
 from icu_gaze.attention.params import AttentionParams
 from icu_gaze.core.events import Events
 from icu_gaze.core.params import Value, number
-from icu_gaze.core.requests import CancelLook, LookAt, Speech
+from icu_gaze.core.requests import Gesture, Request, Speech
 from icu_gaze.ros.head_source import HeadSource
 from icu_gaze.ros.look_server import LookServer, PointHeadParams
 from icu_gaze.ros.messages import to_message
@@ -36,6 +36,7 @@ class SelectiveAttentionNode(IcuNode[Params]):
         self._watchdog = Watchdog(self, "events", lambda: self.params.input_timeout, self._idle)
         self.receive(msg.Events, "events", Events, self._weigh)
         self.receive(msg.Speech, "speech", Speech, self._tell)
+        self.receive(String, "gesture", Gesture, self._tell)
         self.listen(Bool, "robot_speaking", lambda flag: self._tell(Speech(flag.data)))
 
     def params_changed(self, changes: Mapping[str, Value]) -> None:
@@ -46,7 +47,7 @@ class SelectiveAttentionNode(IcuNode[Params]):
         self._latest: Events | None = None
         self._looks.abort_all("time jumped back")
 
-    def _tell(self, request: Speech | LookAt | CancelLook) -> None:
+    def _tell(self, request: Request) -> None:
         self._attention.inbox.put(request)
 
     def _weigh(self, events: Events) -> None:
