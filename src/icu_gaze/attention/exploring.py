@@ -40,12 +40,14 @@ class Exploring:
         self.params = params
         self._unseen = dict.fromkeys(BEARINGS, math.inf)
         self._calm = 0.0
+        self._aim, self._scanned = (0.0, 0.0), 0.0
 
     def observe(self, scene: Scene) -> None:
         events = scene.events
         if events.head_camera_fov:
             facing = events.body.orientation.inverse() @ events.head.orientation
             self._cover(facing.rotate(X_AXIS).angles()[0], scene, scene.dt)
+            self._give_up_in_time(scene)
             # Someone who is on the move would be gone by the time the head came back.
             person = scene.people.get(scene.target)
             following = person and person.velocity.norm() > self.params.walking_speed
@@ -81,11 +83,19 @@ class Exploring:
         bearing = max(stale, key=lambda b: (self._unseen[b], abs(b)))
         farthest = max(0.0, reach - USABLE * scene.events.head_camera_fov)
         yaw = clamp(bearing, -farthest, farthest)
-        self._cover(yaw, scene)  # even if the neck cannot get there, or it would try for ever
-        self._unseen[bearing] = 0.0
+        self._aim, self._scanned = (yaw, bearing), 0.0
         reason = "has not looked there lately"
         event = own_event("endogenous", "scan", scene.t, Vec3.from_angles(yaw, 0) * FAR)
         return Look(event, Rank.EXPLORING, reason, params.gaze_time, on_body=True)
+
+    def _give_up_in_time(self, scene: Scene) -> None:
+        """A scan that ran its course counts, even if the neck could not get there."""
+        if scene.look and scene.look.event.cause == "scan":
+            self._scanned += scene.dt
+            if self._scanned >= scene.look.duration - scene.dt:
+                yaw, bearing = self._aim
+                self._cover(yaw, scene)
+                self._unseen[bearing] = 0.0
 
     def _cover(self, yaw: float, scene: Scene, dt: float = 0.0) -> None:
         half = USABLE * scene.events.head_camera_fov
