@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from transforms3d import euler, quaternions
 
+_new = tuple.__new__  # half the cost of a NamedTuple's own constructor, where that counts
+
 
 def clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value
@@ -39,13 +41,13 @@ class Vec3(NamedTuple):
         return Vec3(level * math.cos(yaw), level * math.sin(yaw), math.sin(pitch))
 
     def __add__(self, other: Vec3) -> Vec3:  # type: ignore[override]
-        return Vec3(self.x + other.x, self.y + other.y, self.z + other.z)
+        return _new(Vec3, (self.x + other.x, self.y + other.y, self.z + other.z))
 
     def __sub__(self, other: Vec3) -> Vec3:
-        return Vec3(self.x - other.x, self.y - other.y, self.z - other.z)
+        return _new(Vec3, (self.x - other.x, self.y - other.y, self.z - other.z))
 
     def __mul__(self, factor: float) -> Vec3:  # type: ignore[override]
-        return Vec3(self.x * factor, self.y * factor, self.z * factor)
+        return _new(Vec3, (self.x * factor, self.y * factor, self.z * factor))
 
     def __rmul__(self, factor: float) -> Vec3:  # type: ignore[override]
         return self * factor
@@ -132,7 +134,8 @@ class Quat(NamedTuple):
     def rotate(self, vector: Vec3) -> Vec3:
         (x, y, z, w), (a, b, c) = self, vector
         p, q, r = 2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)
-        return Vec3(a + w * p + y * r - z * q, b + w * q + z * p - x * r, c + w * r + x * q - y * p)
+        turned = a + w * p + y * r - z * q, b + w * q + z * p - x * r, c + w * r + x * q - y * p
+        return _new(Vec3, turned)
 
     def toward(self, other: Quat, share: float) -> Quat:
         """Part of the shortest turn to `other`."""

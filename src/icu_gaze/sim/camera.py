@@ -16,41 +16,48 @@ ASIDE = tuple(Quat.about(Z_AXIS, math.radians(d)) for d in (60, -60, 90, -90, 12
 CLEAR = math.radians(45)  # an unscripted head faces this far from the robot and every object
 
 
-def sight(scenario: Scenario, t: float, camera: Pose, robot_eyes: Vec3, random: Random) -> Sighting:
+def sight(
+    scenario: Scenario, t: float, camera: Pose, robot_eyes: Vec3, random: Random, *, skeletons: bool
+) -> Sighting:
     """What an optical frame at `camera` sees at the scenario's time `t`."""
     setup = scenario.camera
     hfov = math.radians(setup.hfov_deg)
     vfov = 2 * math.atan(ASPECT * math.tan(hfov / 2)) if hfov < math.pi else math.tau
     view = Sighting(t, "", camera, (), hfov, vfov, robot_eyes, on_head=setup.on_head)
-    noise = math.radians(setup.noise_deg)
+    optical, noise = camera.inverse(), math.radians(setup.noise_deg)
     props = [prop.path.at(t) for prop in scenario.objects if prop.path.covers(t)]
-    detections = (
-        _detect(actor, t, camera, robot_eyes, props, noise, random)
-        for actor in scenario.people
-        if actor.path.covers(t) and view.eccentricity(actor.path.at(t)) <= 1
-    )
-    return replace(view, detections=tuple(detections))
+
+    def measured(point: Vec3) -> Vec3:
+        seen = optical.apply(point)
+        spread = noise * seen.norm()
+        return Vec3(*[random.gauss(each, spread) for each in seen]) if spread else seen
+
+    def detect(actor: Actor, eyes: Vec3) -> Detection:
+        to_robot = (robot_eyes - eyes).unit()
+        chest = to_robot * STANDING_PULL + actor.path.velocity(t, window=1.0)
+        if point := actor.facing.point(t):
+            face = point - eyes
+        elif t in actor.looking:
+            face = to_robot
+        else:
+            face = _facing_nothing(chest, to_robot, [to_robot, *(prop - eyes for prop in props)])
+        body = _skeleton(actor, t, eyes, chest) if skeletons else ()
+        return Detection(
+            measured(eyes),
+            optical.orientation @ Quat.facing(face),
+            tuple(Keypoint(each.name, measured(each.position)) for each in body),
+            speaking=t in actor.speaking,
+            label=actor.id,
+            bearing_error=noise,
+        )
+
+    present = ((actor, actor.path.at(t)) for actor in scenario.people if actor.path.covers(t))
+    seen = (detect(actor, eyes) for actor, eyes in present if view.eccentricity(eyes) <= 1)
+    return replace(view, detections=tuple(seen))
 
 
-def _detect(
-    actor: Actor,
-    t: float,
-    camera: Pose,
-    robot_eyes: Vec3,
-    props: list[Vec3],
-    noise: float,
-    random: Random,
-) -> Detection:
-    eyes = actor.path.at(t)
-    to_robot = (robot_eyes - eyes).unit()
-    chest = to_robot * STANDING_PULL + actor.path.velocity(t, window=1.0)
-    if t in actor.looking and t not in actor.facing:
-        face = to_robot
-    elif point := actor.facing.point(t):
-        face = point - eyes
-    else:
-        face = _facing_nothing(chest, to_robot, [to_robot, *(prop - eyes for prop in props)])
-    body = skeleton(
+def _skeleton(actor: Actor, t: float, eyes: Vec3, chest: Vec3) -> tuple[Keypoint, ...]:
+    return skeleton(
         eyes,
         chest,
         t,
@@ -60,21 +67,6 @@ def _detect(
         pointing_at=actor.pointing.point(t),
         left_hand=actor.left_hand.at(t) if actor.left_hand.covers(t) else None,
         right_hand=actor.right_hand.at(t) if actor.right_hand.covers(t) else None,
-    )
-    optical = camera.inverse()
-    spread = noise * camera.position.distance(eyes)
-
-    def measured(point: Vec3) -> Vec3:
-        error = Vec3(*(random.gauss(0, spread) for _ in range(3))) if spread else Vec3()
-        return optical.apply(point) + error
-
-    return Detection(
-        measured(eyes),
-        optical.orientation @ Quat.facing(face),
-        tuple(Keypoint(point.name, measured(point.position)) for point in body),
-        speaking=t in actor.speaking,
-        label=actor.id,
-        bearing_error=noise,
     )
 
 

@@ -77,6 +77,7 @@ class CameraSetup:
     latency: float = 0.0
     noise_deg: float = 0.0
     rate: float = 30.0
+    skeleton_rate: float = 10.0
 
 
 Cue = TaskProgress | Speech | LookAt | Sound

@@ -18,6 +18,7 @@ from icu_gaze.sim.scenario import Actor, CameraSetup, Cue, Intervals, Path, Prop
 VERSION = 1
 REPEAT_SPEECH = 1.0  # seconds; a speech system that is alive keeps saying that it speaks
 
+CAMERA = ("mount", "hfov_deg", "latency", "noise_deg", "rate", "skeleton_rate")
 STATES = ("looking", "speaking", "waving", "hand_raised", "grabbing")
 AIMS = ("pointing", "facing")
 HANDS = ("left_hand", "right_hand")
@@ -45,7 +46,7 @@ def parse_scenario(data: object) -> Scenario:
     script = sorted(_script(file, ids, duration), key=lambda timed: timed[0])
     return Scenario(
         duration,
-        _camera(file.section("camera", ("mount", "hfov_deg", "latency", "noise_deg", "rate"))),
+        _camera(file.section("camera", CAMERA)),
         people,
         objects,
         base if base.times else Scenario.base,
@@ -61,6 +62,7 @@ def _camera(section: Section) -> CameraSetup:
         section.number("latency", 0, 0, 10),
         section.number("noise_deg", 0, 0, 45),
         section.number("rate", 30, 1, 200),
+        section.number("skeleton_rate", 10, 2, 200),
     )
 
 

@@ -109,7 +109,9 @@ class World:
             camera = base @ head.robot.pose(head.camera_link, joints)
         else:
             camera = face @ OPTICAL
-        sighting = sight(scenario, t, camera, face.position, self._random)
+        setup = scenario.camera
+        posed = self._frames % max(1, round(setup.rate / setup.skeleton_rate)) == 0
+        sighting = sight(scenario, t, camera, face.position, self._random, skeletons=posed)
         arrival = stamp + scenario.camera.latency
         objects = tuple(
             replace(prop.object, position=prop.path.at(t), velocity=prop.path.velocity(t))
