@@ -16,6 +16,7 @@ from icu_gaze.perception.window import Spot, Window, slant
 
 LANDMARKS = [0, 11, 12, 13, 14, 15, 16, 23, 24]  # BlazePose's numbers for KEYPOINTS
 _WRISTS = [KEYPOINTS.index(f"{side}_wrist") for side in ("left", "right")]
+_ARM_PARENTS = {13: 11, 14: 12, 15: 13, 16: 14}
 _EYES = [2, 5]
 _TRUNK = [2, 5, 7, 8, 11, 12, 23, 24]  # eyes, ears, shoulders and hips
 MARGIN = 1.25  # around the body's circle, as the network was trained
@@ -24,8 +25,11 @@ MARGIN = 1.25  # around the body's circle, as the network was trained
 @dataclass(frozen=True)
 class BodyParams:
     confidence: float = number(0.5, 0.01, 0.99, "", "The least score of a skeleton.")
-    depth_tolerance: float = number(
+    trunk_tolerance: float = number(
         0.4, 0, 2, "m", "Depth further than this from a joint's guessed place is something else's."
+    )
+    arm_tolerance: float = number(
+        0.12, 0, 2, "m", "The same for elbows and wrists, which are thin and have a body behind."
     )
 
 
@@ -71,13 +75,7 @@ class Body(NamedTuple):
     ) -> tuple[Keypoint, ...]:
         """The keypoints in the optical frame, for a head at `eyes` among the `others`."""
         pixels = self.pixels[LANDMARKS]
-        behind = self.figure.metric[LANDMARKS, 2] - self.figure.metric[_EYES, 2].mean()
-        depths = np.maximum(eyes.z + behind, eyes.z / 3)
-        radius = 0.03 * frame.camera.fx / eyes.z
-        for index, pixel in enumerate(pixels):
-            z = frame.measured_z(pixel, radius)
-            if z is not None and abs(z - depths[index]) < params.depth_tolerance:
-                depths[index] = z
+        depths = self._depths(eyes, frame, params)
         points = frame.camera.rays(pixels) * depths[:, None]
         shown = [frame.camera.shows(u, v) for u, v in pixels.tolist()]
         # The network invents what lies outside the image, and may be sure of it.
@@ -92,6 +90,21 @@ class Body(NamedTuple):
                 KEYPOINTS, points.tolist(), confidences.tolist(), strict=True
             )
         )
+
+    def _depths(self, eyes: Vec3, frame: Frame, params: BodyParams) -> Points:
+        """Each keypoint's z: the sensor's, where it is near the guess from the joint before."""
+        guesses = self.figure.metric[:, 2]
+        radius = 0.03 * frame.camera.fx / eyes.z
+        depths: dict[int, float] = {}
+        for joint in LANDMARKS:
+            if parent := _ARM_PARENTS.get(joint):
+                guess = depths[parent] + guesses[joint] - guesses[parent]
+            else:
+                guess = eyes.z + guesses[joint] - guesses[_EYES].mean()
+            z = frame.measured_z(self.pixels[joint], radius)
+            tolerance = params.arm_tolerance if parent else params.trunk_tolerance
+            depths[joint] = z if z and abs(z - guess) < tolerance else max(guess, eyes.z / 3)
+        return np.array(list(depths.values()))
 
 
 def window_on(axis: Points) -> Window:

@@ -25,7 +25,7 @@ class BudgetParams:
     frame_time: float = number(0.05, 0.005, 2, "s", "The most that they may take on one image.")
     walker_rate: float = number(30, 2, 120, "Hz", "For the faces of walkers and of new arrivals.")
     focus_rate: float = number(15, 2, 120, "Hz", "For the face of the person in focus.")
-    face_rate: float = number(10, 2, 120, "Hz", "For everyone else's face.")
+    face_rate: float = number(7.5, 2, 120, "Hz", "For everyone else's face.")
     arm_rate: float = number(10, 1, 120, "Hz", "For the skeletons of people who move their arms.")
     busy_arms: int = integer(2, 0, 20, "How many people get that rate at once.")
     arm_shift: float = number(0.06, 0.01, 1, "m", "A wrist that shifts this far has moved.")

@@ -44,8 +44,9 @@ class Window(NamedTuple):
 
         Beyond the image it is black, as detectors expect, or has the edge's colours if `smear`.
         """
-        # Sampling twice as finely and averaging tames aliasing, at a cost that 4K does not raise.
-        fine = size * (2 if self.side > 2 * size else 1)
+        # Warping is dear and resizing cheap, so warp at about the image's own resolution: finer
+        # for a large window, to tame aliasing, but at a cost that 4K does not raise.
+        fine = 2 * size if self.side > 3 * size else min(size, math.ceil(2 * self.side))
         axes = self._axes() / fine
         origin = np.array(self[:2]) - axes.sum(axis=0) * (fine - 1) / 2
         picture = cv2.warpAffine(
@@ -55,8 +56,8 @@ class Window(NamedTuple):
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE if smear else cv2.BORDER_CONSTANT,
         )
-        if fine > size:
-            picture = cv2.resize(picture, (size, size), interpolation=cv2.INTER_AREA)
+        if fine != size:
+            picture = cv2.resize(picture, (size, size))
         cos, sin, zoom = math.cos(self.angle), math.sin(self.angle), size / self.side
         for spot in hidden:
             right, down, width = (
