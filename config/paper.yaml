@@ -7,6 +7,8 @@
     user_model: {memory: 10, correct_weight: 0.4, incorrect_weight: 0.4, punish_weight: 0.2}
     social: {enabled: false}
     showing: {enabled: false}
+    affect: {enabled: false}
+    staged: {enabled: false}
     arrival: {force: 0.0}
     sound: {force: 0.0}
 

@@ -6,9 +6,11 @@
     <choice value="fixed"/>
     <choice value="head"/>
   </arg>
+  <arg name="warp" default="true" description="False for a webcam that really is on the head."/>
   <include file="$(find-pkg-share icu_head)/launch/sim.launch.xml">
     <arg name="scenario" value=""/>
   </include>
+  <include file="$(find-pkg-share icu_head)/launch/voice.launch.xml"/>
 
   <node pkg="icu_head" exec="camera" name="camera" namespace="$(var namespace)" output="screen">
     <param from="$(var params)"/>
@@ -17,6 +19,7 @@
     <param name="use_sim_time" value="$(var use_sim_time)"/>
     <param name="source" value="$(var source)" type="str"/>
     <param name="mount" value="$(var mount)" type="str"/>
+    <param name="warp" value="$(var warp)"/>
   </node>
   <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen">
     <param from="$(var params)"/>

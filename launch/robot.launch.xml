@@ -4,6 +4,7 @@
   <arg name="camera" default="" description="A preset in launch/cameras. Empty reads image_raw."/>
   <arg name="fixed_frame" default="" description="Empty: odom if there is one, else the URDF's root."/>
   <include file="$(find-pkg-share icu_head)/launch/stages.launch.xml"/>
+  <include file="$(find-pkg-share icu_head)/launch/voice.launch.xml"/>
 
   <group>
     <!-- A preset is a set of remaps, which this group keeps to perception. -->

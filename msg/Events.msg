@@ -9,6 +9,9 @@ ObjectOfInterest[] objects
 geometry_msgs/Pose head             # between the robot's eyes, x along its face and z up
 geometry_msgs/Pose body             # the same with the neck at rest
 float64 head_camera_fov             # as in People
-Hint[<=1] hint                      # present while the task's goals are unmet
+Hint[<=1] hint                      # for self initiative, unless hints are staged actions
+Event[<=1] intent                   # where the stage of its own action wants the gaze
 Affect affect
+Signal[] signals                    # what it broadcasts in this step
+Belief[] beliefs                    # its mental state
 SideInput[] consumed

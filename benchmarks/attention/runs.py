@@ -44,7 +44,7 @@ def run(scenario, seed=0, preset=None, moving=False, attention=None, evaluation=
     file = None if preset == NEAREST else preset
     pipeline = (Pipeline if moving else StillHead)(
         HEAD,
-        updated(param_files.load(file, "event_evaluator"), evaluation or {}),
+        updated(param_files.load(file, "event_evaluator"), {"seed": seed, **(evaluation or {})}),
         updated(param_files.load(file, "selective_attention"), {"seed": seed, **(attention or {})}),
         updated(param_files.load(file, "expression"), {"seed": seed}),
     )

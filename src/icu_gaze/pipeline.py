@@ -9,13 +9,12 @@ from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Request
-from icu_gaze.core.task import Objects, Sound, TaskProgress
-from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator
+from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator, Report
 from icu_gaze.expression.animator import Animator, ExpressionParams
 from icu_gaze.head.profile import Head
 from icu_gaze.head.trajectory import Trajectory
 
-Message = Objects | Sound | TaskProgress | Request
+Message = Report | Request
 """What other software can tell the stages."""
 
 

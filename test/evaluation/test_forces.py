@@ -134,7 +134,8 @@ def test_an_act_of_nobody_known_is_reported_as_unplaced():
 
 
 def test_a_hint_stands_until_it_is_withdrawn():
-    evaluator, hint = EventEvaluator(), Hint("user", "box")
+    evaluator = EventEvaluator(updated(EvaluatorParams(), {"staged.enabled": False}))
+    hint = Hint("user", "box")
     evaluate(TaskProgress(hint=hint), evaluator=evaluator)
     assert evaluate(TaskProgress("user", progress=0.1), evaluator=evaluator).hint == hint
     assert evaluate(TaskProgress(hint=Hint()), evaluator=evaluator).hint is None

@@ -135,7 +135,14 @@ def test_a_second_robot_keeps_to_its_namespace_and_every_node_reports(graph):
     graph.wait_for(all_is_well, "every node to report that it is well")
     assert engagement[0].header.frame_id == "two/odom"
     outside = {name for name, _ in graph.node.get_topic_names_and_types() if "/two/" not in name}
-    assert outside == {"/tf", "/tf_static", "/diagnostics", "/rosout", "/parameter_events"}
+    assert outside == {
+        "/tf",
+        "/tf_static",
+        "/diagnostics",
+        "/rosout",
+        "/parameter_events",
+        "/staged_actions",
+    }
 
 
 def group_members(leader):

@@ -36,4 +36,6 @@ def test_ros2_launches_tunes_and_echoes(graph):
 
 @pytest.mark.parametrize("name", ["sim", "camera", "robot"])
 def test_ros2_reads_each_launch_file(graph, name):
-    assert "'frame_prefix'" in ros2(graph, "launch", "icu_head", f"{name}.launch.xml", "--show-args")
+    assert "'frame_prefix'" in ros2(
+        graph, "launch", "icu_head", f"{name}.launch.xml", "--show-args"
+    )

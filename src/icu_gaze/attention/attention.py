@@ -9,6 +9,7 @@ from icu_gaze.attention.look import Look, Plan, Rank
 from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.rules import Rule, Rules
 from icu_gaze.attention.scene import Scene
+from icu_gaze.core.emotions import Affect, valence
 from icu_gaze.core.events import Events, SideInput
 from icu_gaze.core.focus import Claim, Focus
 from icu_gaze.core.geometry import Vec3
@@ -78,8 +79,11 @@ class SelectiveAttention:
             return None
         target = scene.find(look.event.target)
         duration = look.duration
+        intent = scene.events.intent
         if look.event.target and target is None:
             duration = 0.0
+        elif look.rank is Rank.INTENT:
+            duration = math.inf if intent and intent.target == look.event.target else 0.0
         elif isinstance(target, Person) and target.looking:
             duration = min(duration, look.mutual_duration)
         elif is_still_turning(look, self._position, scene):
@@ -156,7 +160,7 @@ class SelectiveAttention:
             claims=claims,
             expression=event.expression,
             intensity=event.intensity,
-            affect=scene.events.affect,
+            affect=_in_keeping(scene.events.affect, look),
             gesture=self._gesture.data if scene.t < self._gesture_ends else "",
             aversion_yaw=look.aversion[0],
             aversion_pitch=look.aversion[1],
@@ -167,3 +171,11 @@ class SelectiveAttention:
             in_conversation=floor.robot_speaks or bool(floor.partner),
             consumed=consumed,
         )
+
+
+def _in_keeping(affect: Affect, look: Look) -> Affect:
+    """Approval of an act must not be hidden by sadness about an earlier one, nor the reverse."""
+    sign = (
+        {"positive": 1, "negative": -1}.get(look.event.expression) if look.rank is Rank.TASK else 0
+    )
+    return replace(affect, intensity=0.0) if sign and valence(affect.basic) != sign else affect

@@ -7,11 +7,12 @@ from icu_gaze.attention.look import Look, Plan, Rank, own_event
 from icu_gaze.attention.scene import Scene
 from icu_gaze.core.events import Event, Term
 from icu_gaze.core.params import integer, number, switch
+from icu_gaze.core.task import Hint
 
 
 @dataclass(frozen=True)
 class InitiativeParams:
-    enabled: bool = switch(True, "Hint at what the task needs next.")
+    enabled: bool = switch(True, "Hint at what the task needs, unless the evaluator stages that.")
     wait: float = number(6, 0.1, 3600, "s", "The mean time of idle looking before a hint.")
     wait_spread: float = number(0.33, 0, 1, "", "The share by which that time varies.")
     force: float = number(0.5, 0, 1, "", "A hint's force against the users' events.")
@@ -24,6 +25,7 @@ class SelfInitiative:
         self.params = params
         self._random = random
         self._idled = 0.0
+        self._served: Hint | None = None
         self._patience = random.uniform(-1, 1)
 
     def observe(self, scene: Scene) -> None:
@@ -37,6 +39,7 @@ class SelfInitiative:
         """The self-initiative event, once it is due."""
         hint, params = scene.events.hint, self.params
         due = self._idled >= params.wait * (1 + params.wait_spread * self._patience)
+        due |= hint is not None and hint.urgent and hint != self._served
         thing = scene.find(hint.object) if hint and due and params.enabled else None
         if hint is None or thing is None:
             return None
@@ -50,6 +53,7 @@ class SelfInitiative:
     def joint_attention(self, event: Event, scene: Scene) -> Plan:
         """Glances that alternate between the user and the object."""
         self._patience = self._random.uniform(-1, 1)
+        self._served = scene.events.hint
         events = [event]
         if user := scene.people.get(event.user):
             events.insert(0, replace(event, target=user.id, position=user.position))

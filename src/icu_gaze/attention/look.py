@@ -21,6 +21,7 @@ class Rank(IntEnum):
     DRIVING = auto()
     SHOWN = auto()
     TURN = auto()
+    INTENT = auto()
     TASK = auto()
     OVERDUE = auto()
     STARTLE = auto()

@@ -30,10 +30,9 @@ def run(args: argparse.Namespace) -> int:
     from icu_gaze.sim.world import World
 
     scenario = load_scenario(args.scenario)
-    evaluation = param_files.load(args.params, "event_evaluator")
-    attention, expression, simulator = (
+    evaluation, attention, expression, simulator = (
         _seeded(param_files.load(args.params, node), args.seed)
-        for node in ("selective_attention", "expression", "simulator")
+        for node in ("event_evaluator", "selective_attention", "expression", "simulator")
     )
     head = load_head(args.head or expression.head)
     objects = evaluation.listed_objects()

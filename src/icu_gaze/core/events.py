@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from icu_gaze.core.emotions import Affect
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import Person
+from icu_gaze.core.signals import Belief, Signal
 from icu_gaze.core.task import Hint, ObjectOfInterest
 
 Kind = Literal["endogenous", "exogenous", "spontaneous", "commanded"]
@@ -35,13 +37,6 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
-class Affect:
-    emotion: str = ""
-    intensity: float = 0.0
-    mood: float = 0.0
-
-
-@dataclass(frozen=True, slots=True)
 class Engagement:
     stamp: float
     frame: str
@@ -68,5 +63,8 @@ class Events:
     engagement: tuple[Engagement, ...] = ()
     head_camera_fov: float = 0.0
     hint: Hint | None = None
+    intent: Event | None = None
     affect: Affect = Affect()
+    signals: tuple[Signal, ...] = ()
+    beliefs: tuple[Belief, ...] = ()
     consumed: tuple[SideInput, ...] = ()

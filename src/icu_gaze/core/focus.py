@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from icu_gaze.core.events import Affect, Event, Expression, Kind, SideInput
+from icu_gaze.core.emotions import Affect
+from icu_gaze.core.events import Event, Expression, Kind, SideInput
 from icu_gaze.core.geometry import Vec3
 
 
@@ -41,6 +42,14 @@ class Focus:
     in_company: bool = False
     in_conversation: bool = False
     consumed: tuple[SideInput, ...] = ()
+
+    @property
+    def shown(self) -> tuple[str, float]:
+        """The event's expression or the basic emotion, whichever is stronger, and how strong."""
+        own = 0.0 if self.expression == "neutral" else self.intensity
+        if self.affect.basic and self.affect.intensity > own:
+            return self.affect.basic, self.affect.intensity
+        return self.expression, own
 
     @property
     def averted(self) -> bool:

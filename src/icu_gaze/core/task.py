@@ -34,6 +34,7 @@ class Objects:
 class Hint:
     user: str = ""
     object: str = ""
+    urgent: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,113 +1,117 @@
 """The event evaluator: people, objects and tasks in; events with forces out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import TypeVar
 
+from icu_gaze.core.chance import stream
+from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.events import Engagement, Event, Events
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.inbox import Inbox
-from icu_gaze.core.params import number, text
 from icu_gaze.core.people import People
-from icu_gaze.core.plugins import load_class
+from icu_gaze.core.signals import Signal
 from icu_gaze.core.task import Hint, ObjectOfInterest, Objects, Sound, TaskProgress
-from icu_gaze.evaluation.arrival import ArrivalParams, Arrivals
-from icu_gaze.evaluation.engagement import EngagementParams, Engagements
-from icu_gaze.evaluation.force import ForceParams, anticipation_terms, force
-from icu_gaze.evaluation.motion import MotionParams, motion_events
-from icu_gaze.evaluation.percepts import FieldOfView, Percepts
-from icu_gaze.evaluation.sound import SoundParams, sound_events
-from icu_gaze.evaluation.tasks import Task
-from icu_gaze.evaluation.tasks.showing import ShowingParams, ShowingTask
-from icu_gaze.evaluation.tasks.social import SocialParams, SocialTask
-from icu_gaze.evaluation.user_model import UserModel, UserModelParams
+from icu_gaze.evaluation.affect.feelings import Feelings
+from icu_gaze.evaluation.arrival import Arrivals
+from icu_gaze.evaluation.engagement import Engagements
+from icu_gaze.evaluation.force import anticipation_terms, force
+from icu_gaze.evaluation.motion import motion_events
+from icu_gaze.evaluation.params import EvaluatorParams
+from icu_gaze.evaluation.percepts import Percepts
+from icu_gaze.evaluation.reaching import Reaches
+from icu_gaze.evaluation.sound import sound_events
+from icu_gaze.evaluation.staged.agent import Agent
+from icu_gaze.evaluation.study import Study
+from icu_gaze.evaluation.tasks.showing import ShowingTask
+from icu_gaze.evaluation.tasks.social import SocialTask
+from icu_gaze.evaluation.user_model import UserModel
+
+__all__ = ["EvaluatorParams", "EventEvaluator", "Report"]
+
+T = TypeVar("T")
+Report = Objects | Sound | TaskProgress | Emotion | Signal
+"""What other software tells the evaluator, in the fixed frame."""
 
 LONGEST_STEP = 0.5  # seconds; a gap in the input is not time spent doing what was last seen
-
-
-@dataclass(frozen=True)
-class TaskParams:
-    gaze_time: float = number(1.5, 0.1, 60, "s", "How long an act holds the gaze, unless it says.")
-    anticipated_intensity: float = number(
-        0.6, 0, 1, "", "How strongly an anticipated act shows, against a finished one."
-    )
-    plugin: str = text("", "A task of your own, as module:Class.", read_only=True)
-
-    def __post_init__(self) -> None:
-        self.plugin_class()
-
-    def plugin_class(self) -> type[Task] | None:
-        return load_class("task.plugin", self.plugin, "step") if self.plugin else None
-
-
-@dataclass(frozen=True)
-class EvaluatorParams:
-    force: ForceParams = ForceParams()
-    user_model: UserModelParams = UserModelParams()
-    field_of_view: FieldOfView = FieldOfView()
-    task: TaskParams = TaskParams()
-    social: SocialParams = SocialParams()
-    showing: ShowingParams = ShowingParams()
-    motion: MotionParams = MotionParams()
-    arrival: ArrivalParams = ArrivalParams()
-    sound: SoundParams = SoundParams()
-    engagement: EngagementParams = EngagementParams()
+MOST_HINTS = 100
 
 
 class EventEvaluator:
-    def __init__(self, params: EvaluatorParams | None = None) -> None:
-        self.params = params or EvaluatorParams()
-        self.inbox: Inbox[Objects | Sound | TaskProgress] = Inbox(self.params)
-        """Objects and sounds go in here in the fixed frame."""
+    def __init__(self, params: EvaluatorParams | None = None, name: str = "head") -> None:
+        """Other agents know this one by its `name`."""
+        self.params = params = params or EvaluatorParams()
+        self.inbox: Inbox[Report] = Inbox(params)
         self.unplaced: list[TaskProgress] = []
         """The last step's acts that raised no event, since their user and object are unknown."""
         self._t: float | None = None
         self._objects: dict[str, ObjectOfInterest] = {}
-        self._hint: Hint | None = None
+        self._hints: dict[str, Hint] = {}
         self._users = UserModel()
-        self._arrivals = Arrivals()
-        self._engagements = Engagements()
-        self._social = SocialTask()
-        self._showing = ShowingTask()
-        plugin = self.params.task.plugin_class()
+        self._arrivals, self._engagements, self._reaches = Arrivals(), Engagements(), Reaches()
+        self._social, self._showing, self._study = SocialTask(), ShowingTask(), Study()
+        self._feelings = Feelings(params.affect)
+        self._agent = Agent(params.staged, name, stream(params.seed, f"staged {name}"))
+        plugin = params.task.plugin_class()
         self._task = plugin() if plugin else None
 
     def step(self, people: People, head: Pose, body: Pose) -> Events:
         """`head` is between the eyes, x forward and z up; `body` is that with the neck at rest."""
-        side_inputs, consumed = self.inbox.take(self.params)
-        for each in side_inputs:
-            if isinstance(each, Objects):
-                self._objects = {thing.id: thing for thing in each.objects}
+        params = self.params
+        self._feelings.params, self._agent.params = params.affect, params.staged
+        reports, consumed = self.inbox.take(params)
+        for objects in _only(Objects, reports):
+            self._objects = {thing.id: thing for thing in objects.objects}
+        people, acts = self._study.heeded(people, _only(TaskProgress, reports), params.study)
         percepts = self._perceive(people, head)
-        acts = [each for each in side_inputs if isinstance(each, TaskProgress)]
-        sounds = [each for each in side_inputs if isinstance(each, Sound)]
-        events = (*self._endogenous(percepts, acts), *self._exogenous(percepts, sounds))
-        changes = self._engagements.step(percepts, self.params.engagement)
-        return Events(
+        self._feelings.step(percepts.dt, goals_unmet=bool(self._hints))
+        for emotion in _only(Emotion, reports):
+            self._feelings.feel(emotion)
+
+        changes = self._engagements.step(percepts, params.engagement)
+        events = Events(
             people.stamp,
             people.frame,
             head,
             body,
-            events,
+            tuple(self._exogenous(percepts, _only(Sound, reports))),
             people=tuple(
                 replace(person, skeleton=(), visible=id_ in percepts.people)
                 for id_, person in percepts.known_people.items()
             ),
             objects=tuple(self._objects.values()),
-            engaged=self._engagements.engaged,
             engagement=tuple(Engagement(people.stamp, people.frame, *each) for each in changes),
             head_camera_fov=people.head_camera_fov,
-            hint=self._hint,
             consumed=consumed,
         )
+        self.unplaced = []
+        if params.study.condition == "idle":
+            self._hints.clear()
+            return replace(events, affect=self._feelings.state())
+        endogenous = (*self._cues(percepts), *self._acts(percepts, acts))
+        events = replace(
+            events,
+            events=endogenous + events.events,
+            engaged=self._engagements.engaged,
+            affect=self._feelings.state(),
+        )
+        if params.staged.enabled:
+            return self._staged(events, percepts, _only(Signal, reports))
+        hints = self._hints.values()
+        hint = max(hints, key=lambda each: (each.urgent, self._favour(each.user)), default=None)
+        return replace(events, hint=hint)
 
     def _perceive(self, people: People, head: Pose) -> Percepts:
-        dt = 0.0 if self._t is None else min(people.stamp - self._t, LONGEST_STEP)
-        self._t = people.stamp
+        t = people.stamp
+        dt, self._t = 0.0 if self._t is None else min(t - self._t, LONGEST_STEP), t
         view = self.params.field_of_view
         known = {person.id: person for person in people.people if person.id}
         seen = {id_: p for id_, p in known.items() if p.visible and view.holds(head, p.position)}
         objects = {id_: o for id_, o in self._objects.items() if view.holds(head, o.position)}
-        return Percepts(people.stamp, dt, head, seen, objects, known, self._objects)
+        hands = {id_: person.hands for id_, person in seen.items()} if objects else {}
+        places = {id_: thing.position for id_, thing in objects.items()}
+        reaches = self._reaches.step(t, hands, places, self.params.reach)
+        return Percepts(t, dt, people.frame, head, seen, objects, known, self._objects, reaches)
 
     def _exogenous(self, percepts: Percepts, sounds: list[Sound]) -> Iterator[Event]:
         yield from motion_events(percepts, self.params.motion)
@@ -115,8 +119,7 @@ class EventEvaluator:
         if sounds:
             yield from sound_events(percepts, sounds[-1], self.params.sound)
 
-    def _endogenous(self, percepts: Percepts, acts: list[TaskProgress]) -> Iterator[Event]:
-        self.unplaced = []
+    def _cues(self, percepts: Percepts) -> Iterator[Event]:
         cues: list[TaskProgress] = []
         if self.params.social.enabled:
             cues += self._social.step(percepts, self.params.social)
@@ -124,14 +127,45 @@ class EventEvaluator:
             cues += self._showing.step(percepts, self.params.showing)
         for cue in cues:
             yield from self._anticipate(percepts, cue, social=True)
-        if self._task:
-            acts += self._task.step(percepts)
-        for act in acts:
+
+    def _acts(self, percepts: Percepts, reported: list[TaskProgress]) -> Iterator[Event]:
+        for act in (*reported, *(self._task.step(percepts) if self._task else ())):
             yield from self._anticipate(percepts, act, social=False)
+            self._feelings.appraise(act)
+            self._agent.hinting.see(act)
             if act.done and act.verdict:
                 self._users.record(act.user, act.verdict)
             if act.hint:
-                self._hint = act.hint if act.hint.object else None
+                self._keep(act.hint)
+
+    def _keep(self, hint: Hint) -> None:
+        if hint.object:
+            self._hints[hint.user] = hint
+        elif hint.user:
+            self._hints.pop(hint.user, None)
+        else:
+            self._hints.clear()
+        if len(self._hints) > MOST_HINTS:
+            del self._hints[next(iter(self._hints))]
+
+    def _staged(self, events: Events, percepts: Percepts, heard: list[Signal]) -> Events:
+        agent, view, affect = self._agent, self.params.field_of_view, events.affect
+        for signal in heard:
+            agent.hear(signal, percepts.t)
+        reactions: list[Event] = []
+        for signal in agent.perceive(percepts, lambda point: view.holds(percepts.head, point)):
+            reactions += agent.react(signal, percepts, self._hints, affect)
+        signals = agent.perform(percepts, self._hints, self._favour, affect)
+        return replace(
+            events,
+            events=(*events.events, *reactions),
+            intent=agent.hinting.intent(percepts, agent.anticipates),
+            signals=signals,
+            beliefs=agent.beliefs(),
+        )
+
+    def _favour(self, user: str) -> float:
+        return self._users.score(user, self.params.user_model)
 
     def _anticipate(self, percepts: Percepts, act: TaskProgress, social: bool) -> Iterator[Event]:
         if not act.progress:
@@ -140,10 +174,9 @@ class EventEvaluator:
         if target is None:
             self.unplaced.append(act)
         elif act.user in percepts.people or act.object in percepts.objects:
-            params = self.params
-            user_f = self._users.score(act.user, params.user_model)
-            distance = percepts.distance(target.position)
-            terms = anticipation_terms(params.force, distance, act.progress, user_f)
+            params, distance = self.params, percepts.distance(target.position)
+            terms = anticipation_terms(params.force, distance, act.progress, self._favour(act.user))
+            share = 1 if act.done else params.task.anticipated_intensity
             yield Event(
                 "endogenous",
                 act.cause or "task",
@@ -156,6 +189,9 @@ class EventEvaluator:
                 social=social,
                 terms=terms,
                 expression="positive" if act.progress > 0 else "negative",
-                intensity=abs(act.progress)
-                * (1 if act.done else params.task.anticipated_intensity),
+                intensity=abs(act.progress) * share,
             )
+
+
+def _only(kind: type[T], reports: list[Report]) -> list[T]:
+    return [each for each in reports if isinstance(each, kind)]

@@ -8,6 +8,7 @@ from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.params import number
 from icu_gaze.core.people import Person
 from icu_gaze.core.task import ObjectOfInterest
+from icu_gaze.evaluation.reaching import Reach
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Percepts:
 
     t: float
     dt: float
+    frame: str
     head: Pose
     people: Mapping[str, Person]
     """Those who are seen now, inside the field of view."""
@@ -36,6 +38,11 @@ class Percepts:
     """Those inside the field of view."""
     known_people: Mapping[str, Person]
     known_objects: Mapping[str, ObjectOfInterest]
+    reaches: Mapping[str, Reach]
+    """What each person's hand is at, or is heading for."""
+
+    def find(self, id_: str) -> Person | ObjectOfInterest | None:
+        return self.known_objects.get(id_) or self.known_people.get(id_)
 
     def distance(self, point: Vec3) -> float:
         return self.head.position.distance(point)

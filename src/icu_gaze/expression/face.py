@@ -26,6 +26,11 @@ class FaceParams:
     positive: Look = Look(lids=0.3, brows=0.4, whiskers=1.0)
     negative: Look = Look(lids=-0.4, brows=-1.0, whiskers=-1.0)
     surprise: Look = Look(lids=1.0, brows=1.0, whiskers=0.2)
+    joy: Look = Look(lids=0.3, brows=0.6, whiskers=1.0)
+    sadness: Look = Look(lids=-0.6, brows=-0.3, whiskers=-1.0)
+    anger: Look = Look(lids=-0.3, brows=-1.0, whiskers=-0.4)
+    fear: Look = Look(lids=1.0, brows=0.3, whiskers=-1.0)
+    disgust: Look = Look(lids=-0.6, brows=-0.8, whiskers=0.3)
     change_time: float = number(0.2, 0.05, 3, "s", "How long the face takes to change.")
     raise_brows: bool = switch(True, "Raise the brows for a moment at a change of target.")
     raise_level: float = number(0.7, 0, 1, "", "How far.")
@@ -57,11 +62,10 @@ class Face:
         self, t: float, focus: Focus, eye_pitch: float, blink: Blink | None, params: FaceParams
     ) -> dict[str, Wish]:
         lids = brows = whiskers = 0.0
-        if focus.expression != "neutral":
-            look: Look = getattr(params, focus.expression)
-            lids, brows, whiskers = (
-                focus.intensity * x for x in (look.lids, look.brows, look.whiskers)
-            )
+        name, intensity = focus.shown
+        if name != "neutral":
+            look: Look = getattr(params, name)
+            lids, brows, whiskers = (intensity * x for x in (look.lids, look.brows, look.whiskers))
         if params.raise_brows and t < self._raised_at + params.raise_time:
             brows = max(brows, params.raise_level)
         if params.lids_follow_eyes:

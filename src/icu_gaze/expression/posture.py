@@ -26,6 +26,12 @@ class PostureParams:
     positive: Carriage = Carriage(pitch=0.06, roll=0.14)
     negative: Carriage = Carriage(pitch=-0.2)
     surprise: Carriage = Carriage(pitch=0.09)
+    joy: Carriage = Carriage(pitch=0.12, roll=0.16)
+    sadness: Carriage = Carriage(pitch=-0.32, roll=-0.06)
+    anger: Carriage = Carriage(pitch=-0.14)
+    fear: Carriage = Carriage(pitch=0.14, roll=-0.08)
+    disgust: Carriage = Carriage(pitch=0.1, roll=-0.2)
+    mood_pitch: float = number(0.1, 0, 0.6, "rad", "How far the best mood raises the head.")
 
 
 @dataclass(frozen=True)
@@ -48,11 +54,12 @@ class GestureParams:
 
 
 def carriage(focus: Focus, params: PostureParams) -> tuple[float, float]:
-    """The pitch and roll that show the focus's expression."""
-    if not params.enabled or focus.expression == "neutral":
+    """The pitch and roll that show the focus's expression or emotion, and the mood."""
+    if not params.enabled:
         return 0.0, 0.0
-    full: Carriage = getattr(params, focus.expression)
-    return full.pitch * focus.intensity, full.roll * focus.intensity
+    name, intensity = focus.shown
+    full: Carriage = Carriage() if name == "neutral" else getattr(params, name)
+    return full.pitch * intensity + params.mood_pitch * focus.affect.mood, full.roll * intensity
 
 
 @dataclass(frozen=True, slots=True)

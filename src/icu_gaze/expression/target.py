@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from icu_gaze.core.emotions import Affect
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Vec3, clamp, easing
 from icu_gaze.expression.pursuit import Pursuit, PursuitParams, apart
@@ -26,10 +27,17 @@ def usable(focus: Focus) -> Focus | None:
         intensity=_within(focus.intensity, 0.0, 1.0),
         aversion_yaw=_within(focus.aversion_yaw, -1.0, 1.0),
         aversion_pitch=_within(focus.aversion_pitch, -1.0, 1.0),
+        affect=_stepped(focus.affect),
         saccade_speed=_within(focus.saccade_speed, 0.1, 2.0) or 1.0,
         head_alignment=None if alignment is None else _within(alignment, 0.0, 1.0),
         max_speed=max(speed, 1e-3) if speed and speed > 0 else None,
     )
+
+
+def _stepped(affect: Affect) -> Affect:
+    """In steps, so that an emotion that fades for ever does not keep the servos creeping."""
+    intensity, mood = _within(affect.intensity, 0.0, 1.0), _within(affect.mood, -1.0, 1.0)
+    return replace(affect, intensity=round(intensity, 1), mood=round(mood, 1))
 
 
 def _within(value: float, low: float, high: float) -> float:

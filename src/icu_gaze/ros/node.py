@@ -84,10 +84,17 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         return self.create_subscription(message_type, topic, guarded, qos)
 
     def receive(
-        self, message_type: Any, topic: str, value_type: type[T], callback: Callable[[T], None]
+        self,
+        message_type: Any,
+        topic: str,
+        value_type: type[T],
+        callback: Callable[[T], None],
+        depth: int = 10,
     ) -> Any:
         """Subscribe to messages as values."""
-        return self.listen(message_type, topic, lambda message: callback(read(message, value_type)))
+        return self.listen(
+            message_type, topic, lambda message: callback(read(message, value_type)), depth
+        )
 
     def set_parameters(self, parameter_list: list[Parameter]) -> list[SetParametersResult]:
         return [self.set_parameters_atomically([parameter]) for parameter in parameter_list]

@@ -3,8 +3,10 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 
+from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.requests import LookAt, Speech
+from icu_gaze.core.signals import Signal
 from icu_gaze.core.task import ObjectOfInterest, Sound, TaskProgress
 
 
@@ -80,7 +82,7 @@ class CameraSetup:
     skeleton_rate: float = 10.0
 
 
-Cue = TaskProgress | Speech | LookAt | Sound
+Cue = TaskProgress | Speech | LookAt | Sound | Emotion | Signal
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, get_args
 
+from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import unknown
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.object_files import OBJECT_KEYS, read_object, require_distinct
 from icu_gaze.core.requests import LookAt, Speech
 from icu_gaze.core.resources import find
+from icu_gaze.core.signals import Signal, Stage
 from icu_gaze.core.task import Hint, Sound, TaskProgress, Verdict
 from icu_gaze.core.yaml_files import Section, located, read_yaml
 from icu_gaze.sim.scenario import Actor, CameraSetup, Cue, Intervals, Path, Prop, Scenario
@@ -22,7 +24,8 @@ CAMERA = ("mount", "hfov_deg", "latency", "noise_deg", "rate", "skeleton_rate")
 STATES = ("looking", "speaking", "waving", "hand_raised", "grabbing")
 AIMS = ("pointing", "facing")
 HANDS = ("left_hand", "right_hand")
-SCRIPT = ("robot_speaking", "speech", "task_progress", "look_at", "sounds")
+SCRIPT = ("robot_speaking", "speech", "task_progress", "look_at", "sounds", "emotions", "actions")
+STAGE = ("t", "sender", "action", "stage", "target", "position", "succeeded")
 ACT = ("t", "user", "object", "progress", "done", "verdict", "cause", "gaze_time", "hint")
 
 
@@ -130,6 +133,10 @@ def _script(file: Section, ids: list[str], duration: float) -> Iterator[tuple[fl
         yield start, LookAt(f"scenario {index}", Vec3(*point), duration=end - start)
     for t, *direction in file.rows("sounds", "t, x, y, z"):
         yield t, Sound(Vec3(*direction))
+    for entry in file.sections("emotions", ("t", "name", "intensity")):
+        yield entry.number("t"), Emotion(entry.text("name"), entry.number("intensity", 1, 0, 1))
+    for entry in file.sections("actions", STAGE):
+        yield entry.number("t"), _signal(entry, ids)
 
 
 def _utterance(start: float, end: float, speech: Speech) -> Iterator[tuple[float, Cue]]:
@@ -139,7 +146,8 @@ def _utterance(start: float, end: float, speech: Speech) -> Iterator[tuple[float
 
 
 def _act(entry: Section, ids: list[str]) -> TaskProgress:
-    hint = entry.section("hint", ("user", "object"))
+    hint = entry.section("hint", ("user", "object", "urgent"))
+    hinted = _id(hint, "user", ids), _id(hint, "object", ids)
     verdict: Any = entry.text("verdict", "", filter(None, get_args(Verdict)))
     return TaskProgress(
         _id(entry, "user", ids),
@@ -149,7 +157,21 @@ def _act(entry: Section, ids: list[str]) -> TaskProgress:
         verdict,
         entry.text("cause", ""),
         entry.number("gaze_time", 0, 0, 60),
-        Hint(_id(hint, "user", ids), _id(hint, "object", ids)) if "hint" in entry else None,
+        Hint(*hinted, hint.switch("urgent", False)) if "hint" in entry else None,
+    )
+
+
+def _signal(entry: Section, ids: list[str]) -> Signal:
+    stage: Any = entry.text("stage", choices=filter(None, get_args(Stage)))
+    return Signal(
+        0.0,
+        "",
+        entry.text("sender"),
+        action=entry.text("action", ""),
+        stage=stage,
+        target=_id(entry, "target", ids),
+        position=Vec3(*entry.row("position", "x, y, z")) if "position" in entry else None,
+        succeeded=entry.switch("succeeded", False),
     )
 
 

@@ -7,17 +7,19 @@ from pathlib import Path
 from geometry_msgs.msg import Vector3Stamped
 from icu_head import msg
 
+from icu_gaze.core.emotions import Affect, Emotion
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.object_files import load_objects, placed
 from icu_gaze.core.params import Value, number, text
 from icu_gaze.core.people import People
+from icu_gaze.core.signals import Signal
 from icu_gaze.core.task import ObjectOfInterest, Objects, Sound, TaskProgress
 from icu_gaze.core.transforms import MissingTransformError
-from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator
+from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator, Report
 from icu_gaze.ros.head_source import HeadSource
 from icu_gaze.ros.messages import to_message
-from icu_gaze.ros.node import ANY_PUBLISHER, IcuNode
+from icu_gaze.ros.node import ANY_PUBLISHER, LATCHED, IcuNode
 from icu_gaze.ros.process import run
 from icu_gaze.ros.robot_params import RobotParams
 from icu_gaze.ros.tf import fixed_frame, listen_to_tf
@@ -25,6 +27,7 @@ from icu_gaze.ros.watchdog import Watchdog
 from icu_gaze.wire.codec import read
 
 NO_OBJECTS = Objects(0.0, "")
+SHARED_TOPIC = "/staged_actions"  # absolute, so that robots in different namespaces meet on it
 
 
 @dataclass(frozen=True)
@@ -45,14 +48,19 @@ class EventEvaluatorNode(IcuNode[Params]):
         self._listed = self.params.listed_objects()
         self._published = NO_OBJECTS
         self._frame = ""
+        self._name = self.get_namespace().strip("/") or "head"
         self._reset()
         self.when_time_jumps(self._reset)
         self._events = self.create_publisher(msg.Events, "events", 10)
         self._engagement = self.create_publisher(msg.Engagement, "engagement", 100)
+        self._affect = self.create_publisher(msg.Affect, "affect", LATCHED)
+        self._signals = self.create_publisher(msg.Signal, SHARED_TOPIC, 100)
         self._watchdog = Watchdog(self, "people", lambda: self.params.input_timeout, self._idle)
         self.receive(msg.People, "people", People, self._see)
         self.receive(msg.Objects, "objects", Objects, self._keep_objects)
-        self.receive(msg.TaskProgress, "task_progress", TaskProgress, self._report_progress)
+        self.receive(msg.TaskProgress, "task_progress", TaskProgress, self._tell, depth=100)
+        self.receive(msg.Emotion, "emotion", Emotion, self._tell)
+        self.receive(msg.Signal, SHARED_TOPIC, Signal, self._overhear, depth=100)
         self.listen(Vector3Stamped, "sound_direction", self._hear, ANY_PUBLISHER)
 
     def check_params(self, params: Params) -> None:
@@ -63,14 +71,25 @@ class EventEvaluatorNode(IcuNode[Params]):
         self._evaluator.params = self.params
 
     def _reset(self) -> None:
-        self._evaluator = EventEvaluator(self.params)
+        self._evaluator = EventEvaluator(self.params, self._name)
+        self._felt: Affect | None = None
         self._objects: tuple[ObjectOfInterest, ...] = ()
 
     def _keep_objects(self, objects: Objects) -> None:
         self._published = objects
 
-    def _report_progress(self, act: TaskProgress) -> None:
-        self._evaluator.inbox.put(act)
+    def _tell(self, report: Report) -> None:
+        self._evaluator.inbox.put(report)
+
+    def _overhear(self, signal: Signal) -> None:
+        """With no transform from the sender's frame, the signal is heard without its places."""
+        if signal.sender == self._name or signal.observer:
+            return
+        known = self._transforms.connects(self._frame, signal.frame or self._frame)
+        places = (signal.position, signal.origin)
+        pose = self._pose_of(signal.frame) if known else None
+        position, origin = (pose.apply(p) if pose and p else None for p in places)
+        self._tell(replace(signal, frame=self._frame, position=position, origin=origin))
 
     def _hear(self, message: Vector3Stamped) -> None:
         try:
@@ -96,6 +115,13 @@ class EventEvaluatorNode(IcuNode[Params]):
         self._events.publish(to_message(events))
         for change in events.engagement:
             self._engagement.publish(to_message(change))
+        for signal in events.signals:
+            self._signals.publish(to_message(signal))
+        affect = events.affect
+        felt = replace(affect, intensity=round(affect.intensity, 2), mood=round(affect.mood, 2))
+        if felt != self._felt:
+            self._felt = felt
+            self._affect.publish(to_message(felt))
         for act in self._evaluator.unplaced:
             known = f"neither the user '{act.user}' nor the object '{act.object}' is known"
             self.health.count("unplaced task_progress", f"task_progress raised no event: {known}")

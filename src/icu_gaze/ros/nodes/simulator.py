@@ -10,9 +10,11 @@ from rclpy.action import ActionClient
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
+from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.params import Value, number, switch, text
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import LookAt, Speech
+from icu_gaze.core.signals import Signal
 from icu_gaze.core.task import Objects, Sound, TaskProgress
 from icu_gaze.head.profile import load_head
 from icu_gaze.ros.joints import joint_state_message, trajectory_from_message
@@ -61,6 +63,8 @@ class Simulator(IcuNode[Params]):
                 Objects: self.create_publisher(msg.Objects, "objects", 10),
                 TaskProgress: self.create_publisher(msg.TaskProgress, "task_progress", 100),
                 Speech: self.create_publisher(msg.Speech, "speech", 10),
+                Emotion: self.create_publisher(msg.Emotion, "emotion", 10),
+                Signal: self.create_publisher(msg.Signal, "/staged_actions", 100),
                 Sound: self.create_publisher(Vector3Stamped, "sound_direction", 10),
             }
             self._look_at = ActionClient(self, action.LookAt, "look_at")
@@ -130,7 +134,7 @@ class Simulator(IcuNode[Params]):
             message = to_message(output)
         if isinstance(output, Objects):
             self._objects = output
-        elif not isinstance(output, People):
+        elif not isinstance(output, People | Emotion):
             message.header.stamp, message.header.frame_id = to_time(self.now()), self._frame
         self._outputs[type(output)].publish(message)
 

@@ -1,0 +1,58 @@
+"""The names of emotions, and the basic emotion that shows each on a face."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from icu_gaze.core.errors import InputError, unknown
+
+Basic = Literal["joy", "sadness", "anger", "fear", "surprise", "disgust", ""]
+
+_OCC: dict[Basic, str] = {
+    "joy": "happy_for gloating joy pride admiration love hope satisfaction relief gratification"
+    " gratitude",
+    "sadness": "resentment pity distress shame disappointment remorse",
+    "anger": "anger reproach hate",
+    "fear": "fear fear_confirmed",
+}
+BASIC: dict[str, Basic] = {
+    **{name: basic for basic, names in _OCC.items() for name in names.split()},
+    "sadness": "sadness",
+    "surprise": "surprise",
+    "disgust": "disgust",
+    "despair": "sadness",  # iCu's
+    "confidence": "joy",  # Rodrigues' replies
+    "apprehension": "fear",
+    "confusion": "surprise",
+}
+
+
+def valence(basic: Basic) -> int:
+    return 1 if basic == "joy" else 0 if basic in ("surprise", "") else -1
+
+
+def emotion_name(name: str) -> str:
+    """As it is written here: the books have `Happy-for`."""
+    spelt = name.lower().replace("-", "_").replace(" ", "_")
+    if spelt not in BASIC:
+        raise unknown("emotion", name, BASIC)
+    return spelt
+
+
+@dataclass(frozen=True, slots=True)
+class Emotion:
+    name: str
+    intensity: float = 1.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", emotion_name(self.name))
+        if not 0 <= self.intensity <= 1:
+            raise InputError(f"intensity must be from 0 to 1, not {self.intensity}")
+
+
+@dataclass(frozen=True, slots=True)
+class Affect:
+    emotion: str = ""
+    basic: Basic = ""
+    intensity: float = 0.0
+    mood: float = 0.0
+    sensation: str = ""

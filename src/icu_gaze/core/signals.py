@@ -1,0 +1,49 @@
+"""What agents tell one another about their actions. The messages describe each field."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import Vec3
+
+Stage = Literal[
+    "interruptible", "uninterruptible", "resolution", "follow_through", "cancelling", "ended", ""
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    stamp: float
+    frame: str
+    sender: str
+    observer: str = ""
+    action_id: str = ""
+    action: str = ""
+    stage: Stage = ""
+    target: str = ""
+    partner: str = ""
+    position: Vec3 | None = None
+    origin: Vec3 | None = None
+    succeeded: bool = False
+    emotion: str = ""
+    intensity: float = 0.0
+    duration: float = 0.0
+    reply_to: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.sender:
+            raise InputError("a signal needs a sender")
+        if self.emotion:
+            object.__setattr__(self, "emotion", Emotion(self.emotion, self.intensity).name)
+
+
+@dataclass(frozen=True, slots=True)
+class Belief:
+    agent: str
+    action_id: str = ""
+    action: str = ""
+    stage: Stage = ""
+    target: str = ""
+    emotion: str = ""
+    gap: bool = False

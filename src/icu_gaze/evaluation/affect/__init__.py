@@ -1,0 +1,1 @@
+"""What the character feels: sensations, the emotions that they cause, and mood."""

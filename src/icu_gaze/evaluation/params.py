@@ -1,0 +1,38 @@
+"""All of the evaluator's parameters. Each group is declared beside the code that reads it."""
+
+from dataclasses import dataclass
+
+from icu_gaze.core.params import integer
+from icu_gaze.evaluation.affect.feelings import AffectParams
+from icu_gaze.evaluation.arrival import ArrivalParams
+from icu_gaze.evaluation.engagement import EngagementParams
+from icu_gaze.evaluation.force import ForceParams
+from icu_gaze.evaluation.motion import MotionParams
+from icu_gaze.evaluation.percepts import FieldOfView
+from icu_gaze.evaluation.reaching import ReachParams
+from icu_gaze.evaluation.sound import SoundParams
+from icu_gaze.evaluation.staged.agent import StagedParams
+from icu_gaze.evaluation.study import StudyParams
+from icu_gaze.evaluation.tasks import TaskParams
+from icu_gaze.evaluation.tasks.showing import ShowingParams
+from icu_gaze.evaluation.tasks.social import SocialParams
+from icu_gaze.evaluation.user_model import UserModelParams
+
+
+@dataclass(frozen=True)
+class EvaluatorParams:
+    seed: int = integer(0, 0, 2**31 - 1, "Seeds the timing of hints.", read_only=True)
+    force: ForceParams = ForceParams()
+    user_model: UserModelParams = UserModelParams()
+    field_of_view: FieldOfView = FieldOfView()
+    task: TaskParams = TaskParams()
+    reach: ReachParams = ReachParams()
+    social: SocialParams = SocialParams()
+    showing: ShowingParams = ShowingParams()
+    motion: MotionParams = MotionParams()
+    arrival: ArrivalParams = ArrivalParams()
+    sound: SoundParams = SoundParams()
+    engagement: EngagementParams = EngagementParams()
+    affect: AffectParams = AffectParams()
+    staged: StagedParams = StagedParams()
+    study: StudyParams = StudyParams()

@@ -1,0 +1,1 @@
+"""Rodrigues' staged actions: showing what one is about to do, and reading it in others."""

@@ -1,0 +1,192 @@
+"""Rodrigues' loop: perceive, react, decide, perform."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from random import Random
+
+from icu_gaze.core.emotions import BASIC, Affect
+from icu_gaze.core.events import Event, Term
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.params import number, switch, text
+from icu_gaze.core.signals import Belief, Signal
+from icu_gaze.core.task import Hint
+from icu_gaze.evaluation.percepts import Percepts
+from icu_gaze.evaluation.staged.action import Action
+from icu_gaze.evaluation.staged.hinting import Hinting, HintParams
+from icu_gaze.evaluation.staged.mind import Mind
+from icu_gaze.evaluation.staged.readings import Readings
+
+ANTICIPATION = ("interruptible", "uninterruptible")
+EMOTION_OF_STAGE = {
+    "interruptible": "hope",
+    "uninterruptible": "confidence",
+    "cancelling": "apprehension",
+}
+WRONG_EMOTION = {"joy": "distress", "surprise": "confidence"}
+"""By basic emotion. Every other becomes joy."""
+MOST_DELAYED = 1000
+
+
+@dataclass(frozen=True)
+class StagedParams:
+    enabled: bool = switch(True, "Stage the hints, and heed other agents' actions.")
+    condition: str = text(
+        "anticipation",
+        "The study's: as designed, no anticipation, or mistimed with wrong emotions.",
+        *("anticipation", "none", "mistimed"),
+    )
+    delay: float = number(0.2, 0, 10, "s", "How long it takes to perceive a signal.")
+    mistiming: float = number(2, 0, 60, "s", "When mistimed, the most by which a signal is late.")
+    patience: float = number(10, 0.1, 3600, "s", "An agent who is silent this long is forgotten.")
+    emotion_time: float = number(2, 0.1, 60, "s", "How long a shown emotion holds for others.")
+    shown_from: float = number(0.3, 0, 1, "", "An emotion this strong is shown to others.")
+    force: float = number(0.7, 0, 1, "", "The force of another agent's action.")
+    gaze_time: float = number(1.5, 0.1, 60, "s", "How long a stage of it holds the gaze.")
+    hint: HintParams = HintParams()
+
+
+class Agent:
+    def __init__(self, params: StagedParams, name: str, random: Random) -> None:
+        self.params = params
+        self.mind = Mind()
+        self.hinting = Hinting(params.hint, name, self.mind, random)
+        self._name, self._random = name, random
+        self._readings = Readings()
+        self._incoming: list[tuple[float, Signal]] = []
+        self._outgoing: list[tuple[float, Signal]] = []
+        self._shown = "", 0.0
+
+    @property
+    def anticipates(self) -> bool:
+        return self.params.condition != "none"
+
+    def hear(self, signal: Signal, t: float) -> None:
+        if signal.sender != self._name and not signal.observer:
+            self._incoming = [*self._incoming[-MOST_DELAYED:], (t + self.params.delay, signal)]
+
+    def perceive(self, percepts: Percepts, sees: Callable[[Vec3], bool]) -> list[Signal]:
+        """The others' signals that are due, of those senders who are in sight."""
+        self.mind.forget(percepts.t, self.params.patience)
+        due, self._incoming = _split(self._incoming, percepts.t)
+        perceived = [
+            signal
+            for signal in due
+            if (signal.origin is None or sees(signal.origin))
+            and (self.anticipates or signal.stage not in ANTICIPATION)
+        ]
+        for signal in perceived:
+            self.mind.learn(signal, percepts.t)
+        return perceived
+
+    def react(
+        self, signal: Signal, percepts: Percepts, hints: Mapping[str, Hint], affect: Affect
+    ) -> Iterator[Event]:
+        """Reply to another's stage, and look where they act."""
+        if signal.stage not in (*ANTICIPATION, "resolution"):
+            return
+        if self.anticipates and (reply := self._reply(signal, hints, affect)):
+            self._send(self._emotion(reply, 0.6, percepts, reply_to=signal.action_id))
+        thing = percepts.find(signal.target)
+        position = thing.position if thing else signal.position
+        if position is None:
+            return
+        params, t, target = self.params, percepts.t, thing.id if thing else ""
+        about = target, position, params.force, params.gaze_time, t, signal.sender
+        event = Event("endogenous", signal.action or "action", *about)
+        if signal.stage == "resolution":
+            event = replace(event, expression="positive" if signal.succeeded else "negative")
+            event = replace(event, intensity=params.force)
+        yield replace(event, terms=(Term("action", params.force),))
+
+    def perform(
+        self,
+        percepts: Percepts,
+        hints: Mapping[str, Hint],
+        favour: Callable[[str], float],
+        affect: Affect,
+    ) -> tuple[Signal, ...]:
+        """Move its own action on, and return all that it broadcasts in this step."""
+        t, self.hinting.params = percepts.t, self.params.hint
+        for action in self.hinting.step(percepts, hints, favour, self.anticipates):
+            signal = _stage_signal(self._name, action, percepts)
+            emotion = EMOTION_OF_STAGE.get(action.stage, affect.emotion)
+            signal = replace(signal, origin=percepts.head.position, emotion=emotion, intensity=0.6)
+            self.mind.learn(signal, t)
+            if self.anticipates or action.stage not in ANTICIPATION:
+                self._send(signal)
+        for user, action in self._readings.step(percepts, self.params.hint.cancelling):
+            signal = replace(_stage_signal(user, action, percepts), observer=self._name)
+            self.mind.learn(signal, t)
+            self._outgoing.append((t, signal))
+        self._show(affect, percepts)
+        due, self._outgoing = _split(self._outgoing, t)
+        return tuple(replace(signal, stamp=t) for signal in due)
+
+    def beliefs(self) -> tuple[Belief, ...]:
+        return tuple(self.mind.beliefs.values())
+
+    def _reply(self, signal: Signal, hints: Mapping[str, Hint], affect: Affect) -> str:
+        if self.mind.beliefs[signal.sender].gap:
+            return "confusion"
+        if signal.stage != "interruptible":
+            return ""
+        own = hints.get(signal.partner) or hints.get("")
+        misleads = signal.action == "hint" and own is not None and own.object != signal.target
+        if misleads or (affect.basic == "fear" and affect.intensity >= self.params.shown_from):
+            return "fear"
+        return "confidence" if self.mind.record(signal.sender).rate() >= 0.5 else "apprehension"
+
+    def _show(self, affect: Affect, percepts: Percepts) -> None:
+        """Its own emotion, when that changes and again before the others would forget it."""
+        name, ends = self._shown
+        strong = affect.emotion and affect.intensity >= self.params.shown_from
+        if strong and (affect.emotion != name or percepts.t >= ends):
+            self._shown = affect.emotion, percepts.t + self.params.emotion_time / 2
+            signal = self._emotion(affect.emotion, affect.intensity, percepts)
+            self.mind.learn(signal, percepts.t)
+            self._send(signal)
+
+    def _emotion(
+        self, name: str, intensity: float, percepts: Percepts, reply_to: str = ""
+    ) -> Signal:
+        return Signal(
+            percepts.t,
+            percepts.frame,
+            self._name,
+            origin=percepts.head.position,
+            emotion=name,
+            intensity=intensity,
+            duration=self.params.emotion_time,
+            reply_to=reply_to,
+        )
+
+    def _send(self, signal: Signal) -> None:
+        late = 0.0
+        if self.params.condition == "mistimed":
+            late = self._random.uniform(0, self.params.mistiming)
+            if signal.emotion:
+                signal = replace(signal, emotion=WRONG_EMOTION.get(BASIC[signal.emotion], "joy"))
+        self._outgoing.append((signal.stamp + late, signal))
+
+
+def _stage_signal(sender: str, action: Action, percepts: Percepts) -> Signal:
+    thing = percepts.find(action.target)
+    return Signal(
+        percepts.t,
+        percepts.frame,
+        sender,
+        action_id=action.id,
+        action=action.name,
+        stage=action.stage,
+        target=action.target,
+        partner=action.partner,
+        position=thing.position if thing else None,
+        succeeded=action.stage == "resolution" and thing is not None,
+    )
+
+
+def _split(
+    timed: list[tuple[float, Signal]], t: float
+) -> tuple[list[Signal], list[tuple[float, Signal]]]:
+    """What is due, and what is not."""
+    return [signal for due, signal in timed if due <= t], [each for each in timed if each[0] > t]

@@ -1,0 +1,143 @@
+"""The head's own action: a hint, which goes through the stages on timers."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from random import Random
+
+from icu_gaze.core.chance import around
+from icu_gaze.core.events import Event, Term
+from icu_gaze.core.params import number
+from icu_gaze.core.signals import Stage
+from icu_gaze.core.task import Hint, TaskProgress
+from icu_gaze.evaluation.percepts import Percepts
+from icu_gaze.evaluation.staged.action import Action
+from icu_gaze.evaluation.staged.mind import Mind
+
+
+@dataclass(frozen=True)
+class HintParams:
+    wait: float = number(6, 0.1, 3600, "s", "The mean time without progress before a hint.")
+    wait_spread: float = number(0.33, 0, 1, "", "The share by which that time varies.")
+    force: float = number(0.5, 0, 1, "", "A hint's force.")
+    interruptible: float = number(1, 0.1, 60, "s", "How long it first looks at the user.")
+    uninterruptible: float = number(1, 0.1, 60, "s", "How long it then looks at the object.")
+    follow_through: float = number(2, 0.1, 60, "s", "How long it takes to look at both again.")
+    cancelling: float = number(1, 0.1, 60, "s", "How long cancelling takes.")
+    eye_contact: float = number(
+        0, 0, 60, "s", "If above 0, wait this long for the user to look, and else give up."
+    )
+    answer_time: float = number(
+        8, 0.1, 600, "s", "Progress within this time is the hint's success."
+    )
+
+
+class Hinting:
+    def __init__(self, params: HintParams, name: str, mind: Mind, random: Random) -> None:
+        self.params = params
+        self.action: Action | None = None
+        self._name, self._mind, self._random = name, mind, random
+        self._count = 0
+        self._patience = around(random, 1, params.wait_spread)
+        self._idle = 0.0
+        self._served: dict[str, tuple[Hint, float]] = {}
+        self._awaited: dict[str, float] = {}
+
+    def see(self, act: TaskProgress) -> None:
+        if act.done and act.progress > 0:
+            self._idle = 0.0
+            if self._awaited.pop(act.user, None) is not None:
+                self._mind.record(f"hint for {act.user}").results.append(True)
+
+    def step(
+        self,
+        percepts: Percepts,
+        hints: Mapping[str, Hint],
+        favour: Callable[[str], float],
+        anticipate: bool,
+    ) -> Iterator[Action]:
+        """The action, each time that it enters a stage. None begins until the last has ended."""
+        t = percepts.t
+        for user in [user for user, deadline in self._awaited.items() if t > deadline]:
+            del self._awaited[user]
+            self._mind.record(f"hint for {user}").results.append(False)
+        self._served = {user: served for user, served in self._served.items() if user in hints}
+        self._idle = self._idle + percepts.dt if hints and not self.action else 0.0
+        if self.action is None:
+            self.action = self._decide(percepts, hints, favour)
+        while self.action and (stage := self._next(self.action, percepts, hints, anticipate)):
+            self.action.enter(stage, t)
+            if stage == "resolution":
+                self._awaited[self.action.partner] = t + self.params.answer_time
+            yield self.action
+            if stage == "ended":
+                self.action = None
+
+    def intent(self, percepts: Percepts, anticipate: bool) -> Event | None:
+        """At the user, at the object, and in the follow-through at each once more."""
+        action = self.action
+        if action is None or action.stage == "cancelling":
+            return None
+        early = percepts.t - action.since < self.params.follow_through / 2
+        at_user = action.stage == "interruptible" or (action.stage == "follow_through" and early)
+        user = percepts.known_people.get(action.partner)
+        thing = user if at_user and anticipate and user else percepts.find(action.target)
+        if thing is None:
+            return None
+        force = self.params.force
+        terms = (Term("self_initiative", force),)
+        about = thing.id, thing.position, force, 0.0, action.since, action.partner
+        return Event("endogenous", "self_initiative", *about, terms=terms)
+
+    def _decide(
+        self, percepts: Percepts, hints: Mapping[str, Hint], favour: Callable[[str], float]
+    ) -> Action | None:
+        """Weigh the desire to help each user against how hints have fared with them."""
+        t, rested = percepts.t, self._idle >= self.params.wait * self._patience
+
+        def is_pressing(hint: Hint) -> bool:
+            return hint.urgent and hint != self._served.get(hint.user, (None, t))[0]
+
+        def worth(hint: Hint) -> tuple[bool, float]:
+            waited = min(t - self._served.get(hint.user, (hint, -math.inf))[1], 60)
+            desire = waited * favour(hint.user)
+            return is_pressing(hint), desire * self._mind.record(f"hint for {hint.user}").rate()
+
+        due = [h for h in hints.values() if percepts.find(h.object) and (rested or is_pressing(h))]
+        if not due:
+            return None
+        hint = max(due, key=worth)
+        self._served[hint.user] = hint, t
+        self._patience = around(self._random, 1, self.params.wait_spread)
+        self._count += 1
+        people = percepts.people.values()
+        nearest = min(people, key=lambda person: percepts.distance(person.position), default=None)
+        partner = hint.user or (nearest.id if nearest else "")
+        return Action(f"{self._name}/{self._count}", "hint", hint.object, partner)
+
+    def _next(
+        self, action: Action, percepts: Percepts, hints: Mapping[str, Hint], anticipate: bool
+    ) -> Stage:
+        params, lasted = self.params, percepts.t - action.since
+        match action.stage:
+            case "":
+                return "interruptible"
+            case "interruptible" if not anticipate:
+                return "resolution"
+            case "interruptible":
+                user = percepts.people.get(action.partner)
+                follows = not params.eye_contact or (user is not None and user.looking)
+                needed = any(hint.object == action.target for hint in hints.values())
+                if not needed or self._mind.anyone_afraid(but=self._name):
+                    return "cancelling"
+                if lasted >= params.interruptible and follows:
+                    return "uninterruptible"
+                if not follows and lasted >= max(params.eye_contact, params.interruptible):
+                    return "cancelling"
+            case "uninterruptible" if lasted >= params.uninterruptible:
+                return "resolution"
+            case "resolution":
+                return "follow_through"
+            case "follow_through" | "cancelling" if lasted >= getattr(params, action.stage):
+                return "ended"
+        return ""
