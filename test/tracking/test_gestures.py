@@ -16,7 +16,7 @@ EYES, FACING = Vec3(2, 0.3, 1.6), Vec3(-1, 0, 0)
 CUP = Vec3(1.2, 1.5, 1.0)
 
 
-def perform(script, seed=0, rate=10, duration=4, dropped=0.15, confidence=1.0):
+def perform(script, seed=0, rate=10, duration=4, dropped=0.15, unsure=(), facing=FACING):
     """Each keypoint scatters by 1 cm across the image and 3 cm in depth."""
     tracker, random, history = Tracker(), Random(seed), []
     for t in (step / rate for step in range(duration * rate)):
@@ -25,9 +25,9 @@ def perform(script, seed=0, rate=10, duration=4, dropped=0.15, confidence=1.0):
                 point,
                 position=CAMERA.local(point.position)
                 + Vec3(*(random.gauss(0, spread) for spread in (0.01, 0.01, 0.03))),
-                confidence=confidence,
+                confidence=0.2 if point.name.endswith(unsure) else 1.0,
             )
-            for point in body.skeleton(EYES, FACING, t, **script(t))
+            for point in body.skeleton(EYES, facing, t, **script(t))
         )
         detection = Detection(CAMERA.local(EYES), skeleton=points * (random.random() > dropped))
         history += tracker.step(Sighting(t, "odom", CAMERA, (detection,))).people
@@ -79,8 +79,21 @@ def test_the_pointing_ray_passes_its_target():
 
 
 def test_unsure_wrists_make_no_hands_and_no_gestures():
-    history = perform(lambda t: {"waving": True}, confidence=0.3)
+    history = perform(lambda t: {"waving": True}, unsure="wrist")
     assert share(history, "hands") == share(history, "waving") == 0
+
+
+@pytest.mark.parametrize(
+    "view", [{"unsure": "elbow"}, {"facing": -FACING}], ids=["elbow unseen", "from behind"]
+)
+def test_on_a_doubtful_arm_only_a_hand_beside_the_head_is_raised(view):
+    def raised(height, **view):
+        hand = EYES + view.get("facing", FACING).cross(Vec3(0, 0, 0.33)) + Vec3(0, 0, height)
+        return share(perform(lambda t: {"right_hand": hand}, **view)[10:], "hand_raised")
+
+    assert raised(-0.24) > 0.8
+    assert raised(-0.24, **view) == 0
+    assert raised(0.0, **view) > 0.8
 
 
 @pytest.mark.parametrize("rate", [10, 30])

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.geometry import Z_AXIS, Vec3
 from icu_gaze.core.params import number
 from icu_gaze.core.people import Hand, Keypoint
 
 HISTORY = 4.0  # seconds: the longest window that a parameter may ask for
+FROM_BEHIND = 0.3  # cosine of the angle between where a chest faces and the line of sight
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Posture(NamedTuple):
     """Along the shoulders, away from the body on this side."""
     sight: Vec3
     """From the camera towards the person."""
+    clear: bool
+    """Whether the forearm's slope can be believed: the elbow shows, and not from behind."""
 
 
 class Arm:
@@ -62,7 +65,9 @@ class Arm:
             self._postures.clear()
         joints = shoulder.position, elbow.position, wrist.position
         outward = (shoulder.position - opposite.position).unit()
-        self._postures.append(Posture(stamp, eyes, *joints, outward, sight))
+        facing = outward.cross(Z_AXIS) * (1 if self.side == "left" else -1)
+        clear = elbow.confidence >= params.confidence / 2 and facing.dot(sight) < FROM_BEHIND
+        self._postures.append(Posture(stamp, eyes, *joints, outward, sight, clear))
         while stamp - self._postures[0].stamp > HISTORY:
             self._postures.popleft()
 

@@ -12,6 +12,7 @@ from icu_gaze.tracking.arms import HISTORY, Arm, Posture
 from icu_gaze.tracking.swings import swings
 
 FOREHEAD = Vec3(0.0, 0.0, 0.05)  # from between the eyes
+CHIN = 0.08  # metres above the shoulder
 BEFORE_CHEST = 0.08  # metres inward of its shoulder, from where a hand is busy with the body
 
 
@@ -101,6 +102,8 @@ def _is_aloft(posture: Posture, params: GestureParams) -> bool:
 
 
 def _is_up(posture: Posture, height: float) -> bool:
+    if not posture.clear:  # lower down, it may be a neighbour's collar, or a reach seen from above
+        height = max(height, CHIN)
     forearm = posture.wrist - posture.elbow
     return posture.wrist.z - posture.shoulder.z > height and forearm.z > 0.5 * forearm.norm()
 
