@@ -56,6 +56,19 @@ def test_a_still_person_shows_no_motion(rate, distance):
     assert max(people.people[0].velocity.norm() for people in history) < 0.15
 
 
+def test_someone_out_of_view_does_not_take_over_a_neighbour_whose_distance_leaps():
+    left, right = Vec3(1.1, 0.45, 1.4), Vec3(1, -0.35, 1.4)
+    history = watch(
+        lambda t: [left, right if t < 3 else EYES + (right - EYES) * 1.35],
+        4,
+        rate=12,
+        pose=lambda t: camera(-0.4 * (t > 1)),
+        range_error=0.05,
+    )
+    assert [p.id for p in history[-1].people if p.visible] == [nearest(history[0], right).id]
+    assert len(history[-1].people) == 2
+
+
 @pytest.mark.parametrize("rate", [10, 30])
 def test_velocity_follows_a_walker_who_starts_and_stops(rate):
     history = watch(lambda t: [Vec3(2.5, min(max(t - 3, -1), 1), 1.6)], 6, rate)

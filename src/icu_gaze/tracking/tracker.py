@@ -13,6 +13,10 @@ from icu_gaze.tracking.track import Track
 __all__ = ["Tracker", "TrackingParams"]
 
 MAX_SURPRISE = 40.0  # so that any possible match beats declaring a newcomer
+# A distance taken from a face's size can leap, which the filter holds to be all but impossible.
+LEAP_SURPRISE = 8.0
+LEAP_SPREAD = 0.1  # metres, across the line of sight
+UNSEEN_SURPRISE = 10.0  # that someone who was out of view has come to where another just was
 
 
 class Tracker:
@@ -81,8 +85,8 @@ class Tracker:
             costs = [[math.inf] * len(nameless) for _ in tracks]
             beliefs = {row: self._predict(tracks[row], sighting.stamp) for row in pairs}
             for row, column in possible:
-                surprise = beliefs[row].surprise(fixes[nameless[column]])
-                costs[row][column] = min(surprise, MAX_SURPRISE - 1)
+                fix = fixes[nameless[column]]
+                costs[row][column] = _surprise(tracks[row], beliefs[row], fix, sighting)
             pairs = assign(costs, unpaired=MAX_SURPRISE)
         return {nameless[column]: tracks[row] for row, column in pairs.items()}
 
@@ -127,3 +131,15 @@ class Tracker:
         return track.missing_for <= params.occlusion_time and unseen <= max(
             params.memory, params.occlusion_time
         )
+
+
+def _surprise(track: Track, belief: Belief, fix: Fix, sighting: Sighting) -> float:
+    """The cost of taking a fix for this person."""
+    surprise = belief.surprise(fix)
+    if track.is_in_view(sighting):
+        sight = (fix.position - sighting.camera.position).unit()
+        across = (fix.position - track.position).cross(sight).norm()
+        surprise = min(surprise, LEAP_SURPRISE + (across / LEAP_SPREAD) ** 2 / 2)
+    else:
+        surprise += UNSEEN_SURPRISE
+    return min(surprise, MAX_SURPRISE - 1)
