@@ -141,6 +141,11 @@ def test_a_talker_speaks_during_the_sentence_and_not_before(watch, clip, name, e
     assert spoken[-1] < history[-1][0].stamp
 
 
+def test_a_first_glimpse_of_parted_lips_is_no_syllable(watch, clip):
+    before_the_sentence = islice(clip("talking/id2_vcd_swwp2s.mpg"), 12)
+    assert not times(watch(mirrored(before_the_sentence)), "speaking")
+
+
 def test_moving_lips_in_a_silent_room_are_not_speech(watch, clip):
     history = watch(replace(frame, voice=False) for frame in clip("talking/bbaf2n.mpg"))
     assert ids(history)
@@ -160,6 +165,8 @@ def test_signing_is_no_wave(watch, clip, name):
     assert len(times(history, "hands")) > len(history) / 2
     assert not times(history, "waving")
     assert not times(history, "grabbing")
+    if name == "thanks":  # the hand passes the mouth
+        assert not times(history, "speaking")
 
 
 def test_a_raised_hand_is_seen_while_it_is_up(watch, clip, variant):

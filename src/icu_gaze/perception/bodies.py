@@ -18,7 +18,10 @@ LANDMARKS = [0, 11, 12, 13, 14, 15, 16, 23, 24]  # BlazePose's numbers for KEYPO
 _WRISTS = [KEYPOINTS.index(f"{side}_wrist") for side in ("left", "right")]
 _ARM_PARENTS = {13: 11, 14: 12, 15: 13, 16: 14}
 _EYES = [2, 5]
+_LIPS = [9, 10]
+_FINGERS = [17, 18, 19, 20, 21, 22]
 _TRUNK = [2, 5, 7, 8, 11, 12, 23, 24]  # eyes, ears, shoulders and hips
+FINGER_LENGTH = 0.1  # metres
 MARGIN = 1.25  # around the body's circle, as the network was trained
 
 
@@ -69,6 +72,13 @@ class Body(NamedTuple):
         u, v = pixels[_EYES].mean(axis=0).tolist()
         spot = Spot(u, v, max(1.0, math.sqrt(seen / max(metric, 1e-6)) * FACE_WIDTH))
         return Body(figure, pixels, window.to_image(figure.axis), spot)
+
+    @property
+    def hides_lips(self) -> bool:
+        """Whether a hand is near enough to cover them. The landmarks are knuckles, not tips."""
+        seen = self.pixels[_FINGERS][self.figure.confidences[_FINGERS] >= 0.5]
+        gaps = np.linalg.norm(seen - self.pixels[_LIPS].mean(axis=0), axis=1)
+        return bool((gaps < FINGER_LENGTH / FACE_WIDTH * self.spot.width).any())
 
     def skeleton(
         self, eyes: Vec3, others: list[Spot], frame: Frame, params: BodyParams

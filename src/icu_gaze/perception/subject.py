@@ -24,6 +24,7 @@ class Subject:
     """When their face was last seen, or a detector found their body."""
     shows_face: bool = True
     shows_body: bool = True
+    hides_lips: bool = False
     stance: Stance = Stance()
     build: float = 1.0
     """The width of their face, over the width that their trunk suggests."""
@@ -63,7 +64,7 @@ def jobs_for(
     busy = [s for s in subjects if s.hand_up or stamp - s.arms_moved <= params.arm_time]
 
     def claim(subject: Subject) -> tuple[bool, ...]:
-        # Whoever has a turn keeps it: two gestures seen whole beat three seen in part.
+        # Whoever has a turn keeps it: a few gestures seen whole beat many seen in part.
         return subject.arms_are_moving, subject.hand_up, subject is focus, subject.watched
 
     busy.sort(key=claim, reverse=True)

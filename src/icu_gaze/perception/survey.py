@@ -35,7 +35,12 @@ class Survey:
 
     @property
     def detections(self) -> tuple[Detection, ...]:
-        return (*self._known.values(), *self._newcomers.values())
+        known = (
+            replace(detection, mouth=None) if subject.hides_lips else detection
+            for subject, detection in self._known.items()
+        )
+        # A newcomer's window came from the detector's box, in which the lips' gap reads amiss.
+        return (*known, *(replace(first, mouth=None) for first in self._newcomers.values()))
 
     def follow_face(self, subject: Subject) -> None:
         head = None
@@ -61,6 +66,7 @@ class Survey:
         if body and (not body.spot.overlaps(spot, leeway) or self._is_another(body.spot, subject)):
             body = None
         subject.shows_body = body is not None
+        subject.hides_lips = body is not None and body.hides_lips
         if body is None:
             subject.stance = Stance()
             return
