@@ -52,10 +52,12 @@ def test_six_people_get_their_rates(fps):
     assert len(ran["face", people[-1]]) >= len(ran["face", people[3]])
 
 
-def test_only_two_people_at_once_get_the_rate_for_arms():
+def test_three_people_at_once_get_the_rate_for_arms_and_the_rest_stay_fresh():
     people = crowd(6, hands_up=6)
     ran, _ = run(people, 30)
-    assert sum(len(ran["skeleton", person]) > 15 for person in people) == 2
+    rates = sorted(len(ran["skeleton", person]) / 5 for person in people)
+    assert rates[2] < 3 < 9.7 < rates[3]
+    assert all(longest_gap(ran["skeleton", person]) <= 0.5 + 1e-9 for person in people)
 
 
 def test_a_slow_computer_keeps_to_the_budget_and_starves_nobody():

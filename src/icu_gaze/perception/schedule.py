@@ -27,7 +27,7 @@ class BudgetParams:
     focus_rate: float = number(15, 2, 120, "Hz", "For the face of the person in focus.")
     face_rate: float = number(7.5, 2, 120, "Hz", "For everyone else's face.")
     arm_rate: float = number(10, 1, 120, "Hz", "For the skeletons of people who move their arms.")
-    busy_arms: int = integer(2, 0, 20, "How many people get that rate at once.")
+    busy_arms: int = integer(3, 0, 20, "How many people get that rate at once.")
     arm_shift: float = number(0.06, 0.01, 1, "m", "A wrist that shifts this far has moved.")
     arm_time: float = number(1, 0, 10, "s", "How long arms keep that rate after they come to rest.")
     turned_rate: float = number(6, 2, 120, "Hz", "For people who show no face, and stand still.")
