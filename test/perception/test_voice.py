@@ -1,12 +1,14 @@
 """Voice activity, on a real meeting and on made-up sounds."""
 
+import sys
 import wave
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.perception.sound import read_wav
+from icu_gaze.perception.sound import Microphone, read_wav
 from icu_gaze.perception.voice import VoiceDetector, VoiceParams
 
 RATE, STEP = 16000, 0.05
@@ -81,3 +83,13 @@ def test_a_file_that_is_no_wav_is_named(tmp_path):
     (tmp_path / "a.wav").write_text("ID3, as an MP3 file begins")
     with pytest.raises(InputError, match=r"a\.wav: not a WAV file"):
         read_wav(tmp_path / "a.wav")
+
+
+@pytest.mark.parametrize(
+    ("name", "device"), [("default", None), ("", None), ("2", 2), ("USB", "USB")]
+)
+def test_a_microphone_is_the_default_or_chosen_by_number_or_name(monkeypatch, name, device):
+    sounddevice = Mock(**{"InputStream.return_value.samplerate": RATE})
+    monkeypatch.setitem(sys.modules, "sounddevice", sounddevice)
+    Microphone(name)
+    assert sounddevice.InputStream.call_args.kwargs["device"] == device

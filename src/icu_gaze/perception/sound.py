@@ -20,14 +20,15 @@ class NoMicrophoneError(Exception):
 
 class Microphone:
     def __init__(self, name: str) -> None:
-        """`name` is a device's number or part of its name; empty for the default."""
+        """`name` is a device's number or part of its name, or else "default" or empty."""
         try:
             with quietly():
                 import sounddevice  # fails where PortAudio is not installed
         except (ImportError, OSError) as error:
             raise NoMicrophoneError(f"{error}; install libportaudio2 and sounddevice") from None
         self._failure = sounddevice.PortAudioError
-        device = int(name) if name.isdecimal() else name or None
+        # Only ALSA has a device by the name "default", and it may be for output alone.
+        device = int(name) if name.isdecimal() else None if name in ("", "default") else name
         try:
             with quietly():
                 self._stream: Any = sounddevice.InputStream(device=device, channels=1, latency=0.2)

@@ -21,8 +21,8 @@ RETRY = 3.0  # seconds between attempts to open the microphone
 @dataclass(frozen=True)
 class Params(VoiceParams):
     source: str = text(
-        "",
-        "A .wav file, which loops, or a microphone's number or name. Empty: the default one.",
+        "default",
+        "A .wav file, which loops, or a microphone: its number, part of its name, or default.",
         read_only=True,
     )
 
