@@ -10,11 +10,9 @@ from itertools import cycle, product
 from pathlib import Path
 
 import cv2
-import mosaic
 import rclpy
 from icu_head.msg import People
 from sensor_msgs.msg import Image
-from versus_stock import CAMERA
 
 from icu_gaze.core.geometry import OPTICAL
 from icu_gaze.perception.frame import Frame
@@ -22,6 +20,9 @@ from icu_gaze.perception.params import PerceptionParams
 from icu_gaze.perception.perceiver import Perceiver
 from icu_gaze.perception.sources import Recording
 from icu_gaze.ros.images import image_message
+
+from . import mosaic
+from .versus_stock import CAMERA
 
 FAR_SIZE = (128, 96)  # a signing clip at this size has a face 13 pixels wide
 START_UP = 60  # seconds, at most

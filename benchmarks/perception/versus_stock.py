@@ -5,7 +5,6 @@ import time
 from itertools import islice
 
 import mediapipe as mp
-import mosaic
 import numpy as np
 
 from icu_gaze.core.geometry import OPTICAL
@@ -15,6 +14,8 @@ from icu_gaze.perception.frame import Frame
 from icu_gaze.perception.params import PerceptionParams
 from icu_gaze.perception.perceiver import Perceiver
 from icu_gaze.perception.quiet import quietly
+
+from . import mosaic
 
 CAMERA = Camera.from_fov(mosaic.WIDTH, mosaic.HEIGHT, math.radians(70))
 SHOULDERS, WRISTS = [1, 2], [5, 6]

@@ -1,0 +1,1 @@
+"""What perception costs, beside stock MediaPipe: `python -m benchmarks.perception`."""
