@@ -10,7 +10,8 @@ geometry_msgs/Pose head             # between the robot's eyes, x along its face
 geometry_msgs/Pose body             # the same with the neck at rest
 float64 head_camera_fov             # as in People
 Hint[<=1] hint                      # for self initiative, unless hints are staged actions
-Event[<=1] intent                   # where the stage of its own action wants the gaze
+string stage                        # of its own action, as in Signal; empty for none
+Event[<=1] intent                   # where that stage wants the gaze
 Affect affect
 Signal[] signals                    # what it broadcasts in this step
 Belief[] beliefs                    # its mental state

@@ -106,3 +106,25 @@ def test_two_who_speak_at_once_are_both_listened_to():
     pair = (person(id_, y=y, speaking=ALWAYS) for id_, y in (("a", 0.5), ("b", -1)))
     gaze = shares(watch(120, *pair))
     assert min(gaze["a"], gaze["b"]) > 0.35
+
+
+def test_the_two_shares_hold_when_turns_are_short():
+    attention, at_partner = SelectiveAttention(), {True: [], False: []}
+    for step in range(30_000):
+        speaks = step // 60 % 2 == 1
+        if step % 60 == 0:
+            attention.inbox.put(Speech(speaks))
+        partner = Person("a", Vec3(1.0), speaking=not speaks)
+        events = Events(step / 10, "odom", Pose(), Pose(), people=(partner,), engaged=("a",))
+        at_partner[speaks].append(not attention.step(events).averted)
+    assert [mean(each) for each in at_partner.values()] == pytest.approx([0.46, 0.61], abs=0.03)
+
+
+@pytest.mark.parametrize(("expected_end", "over_by"), [(100, 105.1), (1.8e9, 33.2)])
+def test_an_expected_end_outlasts_the_timeout_unless_it_is_from_another_clock(
+    expected_end, over_by
+):
+    attention = SelectiveAttention()
+    attention.inbox.put(Speech(True, expected_end=expected_end))
+    steps = (attention.step(Events(t, "odom", Pose(), Pose())) for t in range(120))
+    assert over_by - 4 < max(focus.stamp for focus in steps if focus.in_conversation) < over_by

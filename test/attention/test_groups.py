@@ -139,3 +139,24 @@ def test_it_does_not_scan_away_from_a_walker_whom_it_would_lose():
     path = [[3 * lap, 2, 1.5 * (-1) ** lap, 1.6] for lap in range(1, 14)]
     walker = person("a", path=[[0, 2, 0, 1.6], *path], looking=ALWAYS)
     assert {d.focus.target for d in watch(38, walker, camera=NARROW) if d.t > 2} == {"a"}
+
+
+@pytest.mark.parametrize(
+    "conduct",
+    [
+        {"path": [[t, 2 + 0.4 * (-1) ** t, 0.5, 1.6] for t in range(121)]},
+        {"waving": [[t, t + 2] for t in range(0, 120, 7)]},
+    ],
+    ids=["rocking", "in bursts"],
+)
+def test_other_kinds_of_fidgeting_stop_drawing_the_gaze_too(conduct):
+    decisions = watch(120, person("fidgeter", 2, 0.5, **conduct))
+    assert {d.focus.kind for d in decisions if d.t > 30} == {"spontaneous"}
+
+
+def test_two_newcomers_in_quick_succession_each_get_a_glance():
+    def walker(id_, t):
+        return person(id_, path=[[t, 3, -4, 1.6], [t + 6, 3, 4, 1.6]])
+
+    decisions = watch(16, person("a", speaking=ALWAYS), walker("n", 10), walker("m", 11.5))
+    assert max(delay(decisions, id_, lambda p: p.visible) for id_ in "nm") <= 0.5

@@ -221,3 +221,14 @@ def test_a_focus_can_ask_for_a_slower_saccade():
         return sum(error > 2 for error in errors)
 
     assert ticks_to_arrive(0.2) > ticks_to_arrive(1) + 3
+
+
+def test_a_slow_look_that_cuts_into_a_turn_first_stops_the_neck():
+    stage = Stage().look(35, kind="commanded", head_alignment=1.0)
+    stage.watch(0.3)
+    cut_at = stage.degrees("neck_pan")
+    stage.look(-35, kind="commanded", head_alignment=1.0, max_speed=0.2)
+    pans = stage.watch(16, lambda: stage.degrees("neck_pan"))
+    assert max(pans) < cut_at + 20
+    assert pans.index(max(pans)) < 40
+    assert pans[-1] == pytest.approx(-35, abs=2)

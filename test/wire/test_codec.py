@@ -14,7 +14,9 @@ from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.people import People, Person
 from icu_gaze.core.requests import Speech
+from icu_gaze.core.signals import Signal
 from icu_gaze.core.task import Hint, Objects, TaskProgress
+from icu_gaze.puzzle.state import PuzzleState
 from icu_gaze.ros.messages import to_message, to_time
 from icu_gaze.wire.codec import read, seconds
 
@@ -32,10 +34,13 @@ def any_value(hint, random):
         return random.choice([None, any_value(args[0], random)])
     if origin is tuple:
         return tuple(any_value(args[0], random) for _ in range(random.randrange(3)))
+    if hint is Signal:
+        return Signal(0.5, "odom", "arm", stage="resolution", position=Vec3(1.0), emotion="pride")
     if is_dataclass(hint) or hint in (Pose, Vec3):
         return hint(*(any_value(each, random) for each in get_type_hints(hint).values()))
     simple = {
         float: random.randrange(64) / 64,
+        int: random.randrange(2),
         bool: random.random() < 0.5,
         str: random.choice(["", "a", "é 人"]),
         Quat: Quat.from_rpy(random.random(), 1, 2),
@@ -43,7 +48,9 @@ def any_value(hint, random):
     return simple[hint]
 
 
-@pytest.mark.parametrize("kind", [People, Events, Focus, Objects, TaskProgress, Speech, Engagement])
+@pytest.mark.parametrize(
+    "kind", [People, Events, Focus, Objects, TaskProgress, Speech, Engagement, PuzzleState]
+)
 def test_every_value_survives_the_wire(kind):
     random = Random(0)
     for _ in range(30):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from icu_gaze.attention.commands import Commands
 from icu_gaze.attention.exploring import is_still_turning
+from icu_gaze.attention.intent import is_outdated
 from icu_gaze.attention.look import Look, Plan, Rank
 from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.rules import Rule, Rules
@@ -79,11 +80,8 @@ class SelectiveAttention:
             return None
         target = scene.find(look.event.target)
         duration = look.duration
-        intent = scene.events.intent
-        if look.event.target and target is None:
+        if (look.event.target and target is None) or is_outdated(look, scene):
             duration = 0.0
-        elif look.rank is Rank.INTENT:
-            duration = math.inf if intent and intent.target == look.event.target else 0.0
         elif isinstance(target, Person) and target.looking:
             duration = min(duration, look.mutual_duration)
         elif is_still_turning(look, self._position, scene):

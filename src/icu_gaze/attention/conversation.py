@@ -1,17 +1,21 @@
 """Gaze in conversation: Bender's times at the partner and away, at Gifford's gaze level."""
 
-from dataclasses import dataclass, replace
+import math
+from collections import defaultdict
+from dataclasses import dataclass
 from random import Random
 
 from icu_gaze.attention import aversion
-from icu_gaze.attention.floor import Floor
+from icu_gaze.attention.floor import NEW_SPEAKER, Floor
 from icu_gaze.attention.look import Look, Plan, Rank, own_event
 from icu_gaze.attention.scene import Scene
+from icu_gaze.core.chance import Deck
 from icu_gaze.core.events import Event
 from icu_gaze.core.geometry import clamp
 from icu_gaze.core.params import number, switch, text
 
 SHORTEST = 0.5  # seconds; servos could not follow the shortest draws of a plain exponential
+REASONS = {True: "talking to the partner", False: "attending to the partner"}
 GAZE_LEVELS = {"low": -1, "normal": 0, "high": 1}
 
 
@@ -42,16 +46,20 @@ class Conversation:
         self.params = params
         self._floor = floor
         self._random = random
+        self._decks: defaultdict[object, Deck] = defaultdict(lambda: Deck(random))
+        self._timed_as_speaker = False
 
     def turn(self, scene: Scene, cues: dict[str, Event]) -> Plan:
         """A look at someone who has just got the turn."""
         turn, self._floor.turn = self._floor.turn, None
-        if not (turn and self.params.enabled and turn[0] in scene.people):
+        if not self.params.enabled:
             return ()
-        id_, why = turn
-        if why == "began to speak" and scene.target == id_ and scene.events.engaged == (id_,):
-            return ()  # a single partner is attended already, and the timing must stay Bender's
-        duration = max(self.params.turn_time, self._draw(self._means()[0]))
+        id_, why = turn or ("", "")
+        # A single partner is attended already, and the timing must stay Bender's.
+        attended = why == NEW_SPEAKER and scene.events.engaged == (id_,) == (scene.target,)
+        if attended or id_ not in scene.people:
+            return self._change_role(scene, cues)
+        duration = max(self.params.turn_time, self._draw(at_partner=True))
         return (Look(self.event(id_, scene, cues), Rank.SOCIAL, why, duration),)
 
     def partner(self, scene: Scene, cues: dict[str, Event]) -> str:
@@ -67,50 +75,70 @@ class Conversation:
         cue = cues.get(partner)
         if cue and (partner in self._floor.speakers or not self._floor.partner):
             return cue
-        position = scene.people[partner].position
-        return own_event(
-            "endogenous", "conversation", scene.t, position, partner, self.params.force
-        )
+        position, force = scene.people[partner].position, self.params.force
+        return own_event("endogenous", "conversation", scene.t, position, partner, force)
 
     def plan(self, event: Event, scene: Scene) -> Plan:
         """The next look of the cycle: at the partner, then away or at someone else."""
         params, partner = self.params, event.target
-        doing = "talking to" if self._robot_has_the_floor() else "attending to"
-        look = Look(event, Rank.SOCIAL, f"{doing} the partner", 0.0)
         others = [id_ for id_ in scene.events.engaged if id_ != partner and id_ in scene.people]
-        was_at_partner = scene.look and scene.target == partner and not any(scene.look.aversion)
-        at_partner, away = self._means()
         if params.model == "random" and not (others and scene.target == partner):
-            offset = aversion.any_direction(self._random, params.simple_deg)
-            return (replace(look, duration=params.random_period, aversion=offset),)
+            return (self._look(event, params.random_period, self._aversion()),)
+        was_at_partner = scene.look and scene.target == partner and not any(scene.look.aversion)
         if not was_at_partner and params.model != "random":
-            return (replace(look, duration=self._draw(at_partner)),)
-        if others:
-            other = scene.people[max(others, key=scene.waited)]
-            glance = own_event(
-                "endogenous", "group", scene.t, other.position, other.id, event.force
-            )
-            duration = min(self._draw(away), params.group_glance)
-            return (Look(glance, Rank.SOCIAL, "a glance at another participant", duration),)
-        if params.model == "inferred":
-            offset = aversion.inferred(self._random, self._role().largest_deg)
-        else:
-            offset = aversion.any_direction(self._random, params.simple_deg)
-        return (replace(look, duration=self._draw(away), aversion=offset),)
+            return (self._look(event, self._draw(at_partner=True)),)
+        if not others:
+            return (self._look(event, self._draw(at_partner=False), self._aversion()),)
+        other = scene.people[max(others, key=scene.waited)]
+        glance = own_event("endogenous", "group", scene.t, other.position, other.id, event.force)
+        duration = min(self._draw(at_partner=False), params.group_glance)
+        return (Look(glance, Rank.SOCIAL, "a glance at another participant", duration),)
 
-    def _robot_has_the_floor(self) -> bool:
-        return self._floor.robot_speaks and self._floor.partner not in self._floor.speakers
+    def _change_role(self, scene: Scene, cues: dict[str, Event]) -> Plan:
+        """The new role's share holds from the first word, or short turns would blur the two.
 
-    def _role(self) -> Role:
-        return self.params.speaking if self._robot_has_the_floor() else self.params.listening
+        So, as people do, the robot may look away as it begins to speak, and back as it ends.
+        """
+        look, speaks = scene.look, self._floor.robot_speaks
+        if speaks == self._timed_as_speaker or look is None or self.params.model == "random":
+            return ()
+        if look.reason not in REASONS.values() or scene.target not in scene.people:
+            return ()
+        at_partner = not any(look.aversion)
+        before, now = (
+            self._mean(at_partner, role) / self._cycle(role) for role in (not speaks, speaks)
+        )
+        away = look.aversion
+        if self._decks["stays", speaks, at_partner].draw() >= now / before:
+            at_partner = not at_partner
+            away = (0.0, 0.0) if at_partner else self._aversion()
+        rest = self._draw(at_partner) - SHORTEST
+        return (self._look(self.event(scene.target, scene, cues), rest, away),)
 
-    def _means(self) -> tuple[float, float]:
-        """At the partner and away. The gaze level moves the share, and keeps the cycle's length."""
-        role = self._role()
-        cycle = role.at_partner + role.away
+    def _look(self, event: Event, duration: float, away: tuple[float, float] = (0.0, 0.0)) -> Look:
+        self._timed_as_speaker = self._floor.robot_speaks
+        return Look(event, Rank.SOCIAL, REASONS[self._timed_as_speaker], duration, aversion=away)
+
+    def _aversion(self) -> tuple[float, float]:
+        if self.params.model == "inferred":
+            return aversion.inferred(self._random, self._role(self._floor.robot_speaks).largest_deg)
+        return aversion.any_direction(self._random, self.params.simple_deg)
+
+    def _role(self, speaks: bool) -> Role:
+        return self.params.speaking if speaks else self.params.listening
+
+    def _cycle(self, speaks: bool) -> float:
+        return self._role(speaks).at_partner + self._role(speaks).away
+
+    def _mean(self, at_partner: bool, speaks: bool) -> float:
+        """The gaze level moves the partner's share, and keeps the cycle's length."""
+        cycle = self._cycle(speaks)
         shift = GAZE_LEVELS[self.params.gaze_level] * self.params.level_step * cycle
-        at_partner = clamp(role.at_partner + shift, SHORTEST, cycle - SHORTEST)
-        return at_partner, cycle - at_partner
+        at = clamp(self._role(speaks).at_partner + shift, SHORTEST, cycle - SHORTEST)
+        return at if at_partner else cycle - at
 
-    def _draw(self, mean: float) -> float:
-        return SHORTEST + (mean - SHORTEST) * self._random.expovariate(1)
+    def _draw(self, at_partner: bool) -> float:
+        """0.5 s + Exp(mean - 0.5 s)"""
+        speaks = self._floor.robot_speaks
+        exponential = -math.log(1 - self._decks[speaks, at_partner].draw())
+        return SHORTEST + (self._mean(at_partner, speaks) - SHORTEST) * exponential

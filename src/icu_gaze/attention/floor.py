@@ -7,6 +7,8 @@ from icu_gaze.attention.scene import Scene
 from icu_gaze.core.params import number
 from icu_gaze.core.requests import Speech
 
+NEW_SPEAKER = "began to speak"
+LONGEST_SPEECH = 10  # timeouts; a later expected end comes from another clock
 OVERRUN = 2.0  # seconds; speech may last this much longer than it was expected to
 
 
@@ -52,9 +54,9 @@ class Floor:
             if speech.addressee in scene.people and speech.addressee != self.partner:
                 self._pass_to(speech.addressee, "the robot addresses them")
         self._speech, self.robot_speaks = speech, True
-        expected = speech.expected_end
-        timeout = scene.t + self.params.speech_timeout
-        self._speech_ends = expected + OVERRUN if expected and expected > scene.t else timeout
+        left, timeout = (speech.expected_end or 0.0) - scene.t, self.params.speech_timeout
+        plausible = 0 < left <= LONGEST_SPEECH * timeout
+        self._speech_ends = scene.t + (left + OVERRUN if plausible else timeout)
 
     def observe(self, scene: Scene) -> None:
         if self.robot_speaks and scene.t > self._speech_ends:
@@ -84,7 +86,7 @@ class Floor:
             takes_over = id_ != self.partner and self.partner not in self.speakers
             # An aversion from the one who goes on speaking runs its course.
             if (was_silent and scene.target != id_) or (takes_over and not self.robot_speaks):
-                self._pass_to(id_, "began to speak")
+                self._pass_to(id_, NEW_SPEAKER)
             self._last_spoke[id_] = scene.t
         self._last_spoke = {k: t for k, t in self._last_spoke.items() if k in scene.people}
 

@@ -20,6 +20,7 @@ class HabituationParams:
     rise_time: float = number(1.5, 0.01, 600, "s", "Timed: how fast the threshold rises.")
     recovery_time: float = number(30, 0.01, 3600, "s", "Timed: how fast it falls again.")
     hold: float = number(3, 0, 600, "s", "Timed: a pause this short does not end a stimulus.")
+    longest_rhythm: float = number(20, 0, 600, "s", "Timed: nor does a repeated one up to this.")
     level: float = number(0.9, 0, 1, "", "Timed: habituated at this share of the stimulus.")
     attenuation: float = number(30, 1, 1e4, "", "By cycle: the larger, the slower.")
     ignore_time: float = number(3, 0, 600, "s", "By cycle: the mean time of ignoring.")
@@ -36,6 +37,9 @@ class _Threshold:
     value: float = 0.0
     peak: float = 0.0
     peak_time: float = -math.inf
+    felt: float = -math.inf
+    rhythm: float = 0.0
+    """The last pause between its bursts, after which another is expected."""
     ignoring_until: float = -math.inf
 
     def cycle(self, exog_max: float, t: float, params: HabituationParams, random: Random) -> None:
@@ -46,8 +50,14 @@ class _Threshold:
 
     def follow(self, stimulus: float, t: float, dt: float, params: HabituationParams) -> None:
         # Fidgeting comes in bursts, so it is their peaks that the threshold must reach.
-        if stimulus >= self.peak or t - self.peak_time > params.hold:
-            self.peak, self.peak_time = stimulus, t
+        if stimulus:
+            pause, self.felt = t - self.felt, t
+            if pause > params.hold:
+                self.rhythm = pause if pause <= params.longest_rhythm else 0.0
+        if t - self.peak_time > params.hold + self.rhythm:
+            self.peak = stimulus
+        if stimulus >= params.level * self.peak:
+            self.peak, self.peak_time = max(stimulus, self.peak), t
         time_constant = params.rise_time if self.peak > self.value else params.recovery_time
         self.value += (self.peak - self.value) * easing(dt, time_constant)
 

@@ -21,9 +21,10 @@ class Rank(IntEnum):
     DRIVING = auto()
     SHOWN = auto()
     TURN = auto()
-    INTENT = auto()
+    FOLLOW_THROUGH = auto()
     TASK = auto()
     OVERDUE = auto()
+    ANTICIPATION = auto()
     STARTLE = auto()
     COMMANDED = auto()
 

@@ -1,6 +1,5 @@
 """The rules that may want the gaze, in the order in which they are asked."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -14,12 +13,14 @@ from icu_gaze.attention.floor import Floor
 from icu_gaze.attention.habituation import Habituation
 from icu_gaze.attention.idle.policies import Idle
 from icu_gaze.attention.initiative import SelfInitiative
-from icu_gaze.attention.look import Look, Plan, Rank
+from icu_gaze.attention.intent import anticipating_look, staged_look
+from icu_gaze.attention.look import Plan, Rank
 from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.scene import Scene
-from icu_gaze.attention.selection import Selection, is_task
+from icu_gaze.attention.selection import Selection
 from icu_gaze.attention.startle import Startle
 from icu_gaze.core.chance import stream
+from icu_gaze.core.events import is_task
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,10 @@ class Rules:
         self._idle = Idle(params.idle, seed)
         self.in_order = (
             Rule(Rank.STARTLE, self._startle.plan, "at once", returns=True),
+            Rule(Rank.ANTICIPATION, anticipating_look),
             Rule(Rank.OVERDUE, self._overdue, returns=True),
             Rule(Rank.TASK, self._task),
-            Rule(Rank.INTENT, self._intent),
+            Rule(Rank.FOLLOW_THROUGH, staged_look),
             Rule(Rank.TURN, self._company.turn),
             Rule(Rank.SHOWN, self._company.shown),
             Rule(Rank.DRIVING, self._driving.plan),
@@ -99,11 +101,6 @@ class Rules:
             return self._initiative.joint_attention(own, scene)
         reason = "the strongest endogenous event"
         return (self.selection.look_at(event, Rank.TASK, reason),) if event else ()
-
-    def _intent(self, scene: Scene) -> Plan:
-        """It lasts for as long as the evaluator's staged action wants the gaze there."""
-        intent = scene.events.intent
-        return (Look(intent, Rank.INTENT, "a stage of its hint", math.inf),) if intent else ()
 
     def _exogenous(self, scene: Scene) -> Plan:
         event = self.selection.strongest_exogenous(scene)

@@ -75,7 +75,8 @@ class Scene:
 
     def since_looked(self, id_: str) -> float:
         """Infinite for what has never been looked at."""
-        return self.t - self._records[id_].last_looked
+        record = self._records.get(id_)
+        return self.t - record.last_looked if record else math.inf
 
     def waited(self, id_: str) -> float:
         """Since the last look, or else since it became known."""
@@ -90,8 +91,9 @@ class Scene:
     def _remember(self, fading: float) -> None:
         known = (*self.people, *self.objects)
         self._records = {id_: self._records.get(id_) or _Record(self.t) for id_ in known}
-        target = self.target
+        # A look at what someone does is attention to them too.
+        attended = (self.target, self.look.event.user if self.look else "")
         for id_, record in self._records.items():
-            record.share += ((id_ == target) - record.share) * fading
-            if id_ == target:
+            record.share += ((id_ in attended) - record.share) * fading
+            if id_ in attended:
                 record.last_looked = self.t

@@ -9,7 +9,7 @@ from icu_gaze.attention.habituation import Habituation, source
 from icu_gaze.attention.look import Look, Rank
 from icu_gaze.attention.scene import Scene
 from icu_gaze.core.chance import around
-from icu_gaze.core.events import Event
+from icu_gaze.core.events import Event, is_task
 from icu_gaze.core.focus import Claim
 from icu_gaze.core.params import number
 
@@ -20,10 +20,6 @@ class SelectionParams:
     endogenous_wait: float = number(4, 0, 3600, "s", "An endogenous event goes stale after this.")
     exogenous_wait: float = number(1, 0, 3600, "s", "An exogenous event goes stale after this.")
     gaze_spread: float = number(0.25, 0, 1, "", "The share by which an event's gaze time varies.")
-
-
-def is_task(event: Event) -> bool:
-    return event.kind == "endogenous" and not event.social
 
 
 def is_cue(event: Event) -> bool:

@@ -1,5 +1,6 @@
 """Something sudden wins a short glance at once, whatever the head was doing."""
 
+import math
 from dataclasses import dataclass
 
 from icu_gaze.attention.habituation import Habituation, source
@@ -7,7 +8,7 @@ from icu_gaze.attention.look import Look, Plan, Rank
 from icu_gaze.attention.scene import Scene
 from icu_gaze.attention.selection import Selection
 from icu_gaze.core.events import Event
-from icu_gaze.core.params import number, switch
+from icu_gaze.core.params import integer, number, switch
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class StartleParams:
     )
     glance_time: float = number(0.8, 0.1, 60, "s", "How long the glance lasts.")
     pause: float = number(3, 0, 600, "s", "The time before company is interrupted again.")
+    newcomers: int = integer(3, 1, 100, "How many newcomers may yet get a glance within a pause.")
 
 
 class Startle:
@@ -33,7 +35,8 @@ class Startle:
         if not params.enabled:
             return ()
         self._startled = {s: t for s, t in self._startled.items() if scene.t - t < params.pause}
-        if self._startled and scene.look and Rank.SOCIAL <= scene.look.rank < Rank.STARTLE:
+        busy = self._startled and scene.look and Rank.SOCIAL <= scene.look.rank < Rank.STARTLE
+        if busy and len(self._startled) >= params.newcomers:
             return ()
 
         # Whoever the head is already dealing with is no surprise.
@@ -45,6 +48,7 @@ class Startle:
                 and event.force >= params.force
                 and self._habituation.threshold(event) < params.familiarity * event.force
                 and not self._habituation.ignores(event, scene.t)
+                and not (busy and math.isfinite(scene.since_looked(event.target)))
                 and source(event) not in expected
             )
 

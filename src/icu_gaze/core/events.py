@@ -6,7 +6,7 @@ from typing import Literal
 from icu_gaze.core.emotions import Affect
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import Person
-from icu_gaze.core.signals import Belief, Signal
+from icu_gaze.core.signals import Belief, Signal, Stage
 from icu_gaze.core.task import Hint, ObjectOfInterest
 
 Kind = Literal["endogenous", "exogenous", "spontaneous", "commanded"]
@@ -36,6 +36,10 @@ class Event:
     intensity: float = 0.0
 
 
+def is_task(event: Event) -> bool:
+    return event.kind == "endogenous" and not event.social
+
+
 @dataclass(frozen=True, slots=True)
 class Engagement:
     stamp: float
@@ -63,6 +67,7 @@ class Events:
     engagement: tuple[Engagement, ...] = ()
     head_camera_fov: float = 0.0
     hint: Hint | None = None
+    stage: Stage = ""
     intent: Event | None = None
     affect: Affect = Affect()
     signals: tuple[Signal, ...] = ()

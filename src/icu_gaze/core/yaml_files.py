@@ -68,6 +68,8 @@ class Section:
 
     def __init__(self, data: object, keys: Iterable[str], place: str = "") -> None:
         self._prefix = f"{place}." if place else ""
+        if data is None:
+            raise InputError(f"{place or 'the file'} is empty")
         if not isinstance(data, dict):
             raise InputError(f"{place or 'the file'} must hold 'key: value' pairs, not {data!r}")
         keys = list(keys)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from icu_gaze.core.chance import stream
 from icu_gaze.core.emotions import Emotion
-from icu_gaze.core.events import Engagement, Event, Events
+from icu_gaze.core.events import Engagement, Event, Events, is_task
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.inbox import Inbox
 from icu_gaze.core.people import People
@@ -155,10 +155,12 @@ class EventEvaluator:
         reactions: list[Event] = []
         for signal in agent.perceive(percepts, lambda point: view.holds(percepts.head, point)):
             reactions += agent.react(signal, percepts, self._hints, affect)
+        agent.hinting.make_way_for(each for each in (*events.events, *reactions) if is_task(each))
         signals = agent.perform(percepts, self._hints, self._favour, affect)
         return replace(
             events,
             events=(*events.events, *reactions),
+            stage=agent.hinting.action.stage if agent.hinting.action else "",
             intent=agent.hinting.intent(percepts, agent.anticipates),
             signals=signals,
             beliefs=agent.beliefs(),

@@ -11,6 +11,8 @@ State = tuple[float, float]
 Wish = Callable[[float], State] | float
 """Where a joint should be at each time, or the one position that it should hold."""
 
+LONG_GLIDE, BRAKING = 2.0, 0.3  # s
+CRAWL = 0.05  # rad/s; too slow to be worth braking
 PEAK_SPEED = 1.875  # of a minimum-jerk move, over distance / duration
 PEAK_ACCELERATION = 10 / math.sqrt(3)  # over distance / duration²
 
@@ -40,6 +42,7 @@ class Glide:
     def __init__(self, position: float) -> None:
         self.goal = position
         self.arrival = self._start = -math.inf
+        self._brake: Quintic | None = None
         self._curve = Quintic((position, 0.0, 0.0), (position, 0.0, 0.0), 1.0)
 
     def to(self, goal: float, t: float, duration: float, start: State | None = None) -> None:
@@ -49,12 +52,25 @@ class Glide:
         elif goal == self.goal:
             return
         else:
-            present = self._curve.at(t - self._start) if t < self.arrival else (self.goal, 0.0, 0.0)
+            present = self._along(t) if t < self.arrival else (self.goal, 0.0, 0.0)
+        self._brake = None
+        position, velocity, _ = present
+        peak = PEAK_SPEED * (goal - position) / duration
+        if duration > LONG_GLIDE and not min(0, peak) - CRAWL <= velocity <= max(0, peak) + CRAWL:
+            # One long curve would carry this speed far the wrong way, or past the goal.
+            stop = position + velocity * BRAKING / 2, 0.0, 0.0
+            self._brake, present = Quintic(present, stop, BRAKING), stop
+            t += BRAKING
         self._curve = Quintic(present, (goal, 0.0, 0.0), duration)
         self.goal, self._start, self.arrival = goal, t, t + duration
 
     def at(self, t: float) -> State:
-        return self._curve.at(t - self._start)[:2] if t < self.arrival else (self.goal, 0.0)
+        return self._along(t)[:2] if t < self.arrival else (self.goal, 0.0)
 
     def wish(self, t: float) -> Wish:
         return self.at if t < self.arrival else self.goal
+
+    def _along(self, t: float) -> tuple[float, float, float]:
+        if self._brake and t < self._start:
+            return self._brake.at(t - self._start + BRAKING)
+        return self._curve.at(t - self._start)

@@ -11,6 +11,7 @@ NODES = (
     "simulator",
     "state_publisher",
     "narrator",
+    "puzzle",
     "voice",
     "camera",
     "perception",

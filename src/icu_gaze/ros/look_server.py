@@ -146,7 +146,7 @@ class LookServer:
         there = error <= self._node.params.point_head.tolerance
         stuck = now - goal.improved > SETTLED and now - goal.received > PATIENCE
         if now - goal.received >= goal.min_duration and (there or stuck):
-            goal.arrived = now
+            goal.arrived = now if there else -math.inf
             self._end(goal, "done" if there else "out of reach")
 
     def _gaze_error(self, focus: Focus) -> float:

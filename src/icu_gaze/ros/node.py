@@ -1,7 +1,7 @@
 """What all our nodes share: declared parameters, diagnostics, checked inputs and a clock."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Generic, TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray
@@ -42,7 +42,7 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.create_timer(1.0, self._report)
 
-    def check_params(self, params: P) -> None:
+    def check_params(self, params: P, named: Collection[str]) -> None:
         """Override this to refuse a change with `InputError`, such as a file that is missing."""
 
     def params_changed(self, changes: Mapping[str, Value]) -> None:
@@ -110,7 +110,7 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
             return super().set_parameters_atomically(for_ros)
         try:
             params = updated(self.params, asked)
-            self.check_params(params)
+            self.check_params(params, asked)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
         old = values(self.params)

@@ -102,6 +102,8 @@ def _flatten(data: object, prefix: str) -> Iterator[tuple[str, object]]:
     if isinstance(data, dict):
         for key, inner in data.items():
             yield from _flatten(inner, f"{prefix}.{key}" if prefix else str(key))
+    elif data is None and prefix:
+        raise InputError(f"{prefix} has no value, and nothing under it")
     elif prefix:
         yield prefix, data
     else:

@@ -1,7 +1,7 @@
 """The head's own action: a hint, which goes through the stages on timers."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 
@@ -19,7 +19,7 @@ from icu_gaze.evaluation.staged.mind import Mind
 class HintParams:
     wait: float = number(6, 0.1, 3600, "s", "The mean time without progress before a hint.")
     wait_spread: float = number(0.33, 0, 1, "", "The share by which that time varies.")
-    force: float = number(0.5, 0, 1, "", "A hint's force.")
+    force: float = number(0.5, 0, 1, "", "A hint waits for any act with more force.")
     interruptible: float = number(1, 0.1, 60, "s", "How long it first looks at the user.")
     uninterruptible: float = number(1, 0.1, 60, "s", "How long it then looks at the object.")
     follow_through: float = number(2, 0.1, 60, "s", "How long it takes to look at both again.")
@@ -40,6 +40,8 @@ class Hinting:
         self._count = 0
         self._patience = around(random, 1, params.wait_spread)
         self._idle = 0.0
+        self._busy_until = -math.inf
+        self._acting: set[str] = set()
         self._served: dict[str, tuple[Hint, float]] = {}
         self._awaited: dict[str, float] = {}
 
@@ -48,6 +50,14 @@ class Hinting:
             self._idle = 0.0
             if self._awaited.pop(act.user, None) is not None:
                 self._mind.record(f"hint for {act.user}").results.append(True)
+
+    def make_way_for(self, acts: Iterable[Event]) -> None:
+        """A stronger event puts a hint off. An act of its partner's makes it needless."""
+        acts = list(acts)
+        self._acting = {act.user for act in acts if act.user}
+        for act in acts:
+            if act.force > self.params.force:
+                self._busy_until = max(self._busy_until, act.stamp + act.gaze_time)
 
     def step(
         self,
@@ -104,7 +114,8 @@ class Hinting:
             return is_pressing(hint), desire * self._mind.record(f"hint for {hint.user}").rate()
 
         due = [h for h in hints.values() if percepts.find(h.object) and (rested or is_pressing(h))]
-        if not due:
+        due = [hint for hint in due if hint.user not in self._acting]
+        if not due or t < self._busy_until:
             return None
         hint = max(due, key=worth)
         self._served[hint.user] = hint, t
@@ -128,7 +139,11 @@ class Hinting:
                 user = percepts.people.get(action.partner)
                 follows = not params.eye_contact or (user is not None and user.looking)
                 needed = any(hint.object == action.target for hint in hints.values())
-                if not needed or self._mind.anyone_afraid(but=self._name):
+                if (
+                    not needed
+                    or action.partner in self._acting
+                    or self._mind.anyone_afraid(but=self._name)
+                ):
                     return "cancelling"
                 if lasted >= params.interruptible and follows:
                     return "uninterruptible"

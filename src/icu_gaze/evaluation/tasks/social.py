@@ -29,6 +29,7 @@ class SocialParams:
         10, 0, 3600, "s", "Someone who waves without looking greets anew only after this pause."
     )
     approach_distance: float = number(0.5, 0, 100, "m", "Coming this far is an approach.")
+    approach_memory: float = number(30, 0, 3600, "s", "Ground covered this lately is not new.")
     approach_speed: float = number(0.25, 0, 100, "m/s", "Coming more slowly is no approach.")
     approach_deg: float = number(30, 0, 90, "degrees", "Heading farther off is passing by.")
 
@@ -37,6 +38,8 @@ class SocialParams:
 class _Conduct:
     looked: float = 0.0
     approached: float = 0.0
+    nearest: float = math.inf
+    nearest_at: float = -math.inf
     last_waved: float = -math.inf
     fired: dict[str, float] = field(default_factory=dict)
 
@@ -76,10 +79,21 @@ def _cues(
     way = (percepts.head.position - person.position)._replace(z=0.0)
     heading = math.degrees(person.velocity.angle_to(way))
     coming = speed > params.approach_speed and heading <= params.approach_deg
-    conduct.approached = conduct.approached + speed * percepts.dt if coming else 0.0
+    gained = min(_new_ground(way.norm(), conduct, percepts.t, params), speed * percepts.dt)
+    conduct.approached = conduct.approached + gained if coming else 0.0
     if coming and conduct.approached >= params.approach_distance:
         yield "approaching"
 
     conduct.looked = conduct.looked + percepts.dt if person.looking else 0.0
     if person.looking and conduct.looked >= params.look_time:
         yield "looking"
+
+
+def _new_ground(distance: float, conduct: _Conduct, t: float, params: SocialParams) -> float:
+    """Someone who paces or rocks on the spot approaches only once."""
+    if t - conduct.nearest_at > params.approach_memory:
+        conduct.nearest = distance
+    gained, conduct.nearest = max(conduct.nearest - distance, 0.0), min(conduct.nearest, distance)
+    if distance <= conduct.nearest + params.approach_distance / 2:
+        conduct.nearest_at = t
+    return gained

@@ -1,5 +1,6 @@
 """Starts a launch file's nodes, shows their output, and ends them together."""
 
+import json
 import os
 import signal
 import subprocess
@@ -39,7 +40,7 @@ class _Child:
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            env={**terse, **os.environ, **node.env, READY: "1"},
+            env={**terse, **os.environ, READY: "1"},
         )
         self.reader = Thread(target=self._read, daemon=True)
         self.reader.start()
@@ -102,6 +103,8 @@ def _watch(children: list[_Child], stopped: Callable[[], bool]) -> _Child | None
 def _command(node: Launched, stem: Path) -> list[str]:
     command = [sys.executable, "-u", "-m", "icu_gaze.ros.nodes", node.executable, "--ros-args"]
     command += ["-r", f"__node:={node.name}", "-r", f"__ns:={node.namespace or '/'}"]
+    for name, value in node.shared_params.items():
+        command += ["-p", f"{name}:={json.dumps(value)}"]
     for index, params in enumerate(node.params):
         if not isinstance(params, Path):
             section = {f"{node.namespace}/{node.name}": {param_files.PARAMETERS: params}}

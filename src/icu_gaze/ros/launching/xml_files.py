@@ -14,7 +14,16 @@ from icu_gaze.core.yaml_files import located, parse_yaml
 from icu_gaze.ros.catalog import NODES
 from icu_gaze.ros.launching.substitutions import substitute
 
-ACTIONS = ("arg", "let", "group", "include", "push_ros_namespace", "set_remap", "set_env", "node")
+ACTIONS = (
+    "arg",
+    "let",
+    "group",
+    "include",
+    "push_ros_namespace",
+    "set_remap",
+    "set_parameter",
+    "node",
+)
 ATTRIBUTES = {
     "arg": {"name", "default", "description", "value"},
     "choice": {"value"},
@@ -23,7 +32,7 @@ ATTRIBUTES = {
     "include": {"file"},
     "push_ros_namespace": {"namespace"},
     "set_remap": {"from", "to"},
-    "set_env": {"name", "value"},
+    "set_parameter": {"name", "value"},
     "node": {"pkg", "exec", "name", "namespace", "output"},
     "param": {"name", "value", "type", "from"},
     "remap": {"from", "to"},
@@ -39,7 +48,8 @@ class Launched:
     params: tuple[Path | dict[str, object], ...]
     """Later ones win."""
     remaps: tuple[tuple[str, str], ...]
-    env: Mapping[str, str]
+    shared_params: Mapping[str, object]
+    """Given to every node in a scope, whether it declares them or not."""
 
 
 @dataclass
@@ -47,7 +57,7 @@ class _Scope:
     variables: dict[str, str]
     namespace: str = ""
     remaps: tuple[tuple[str, str], ...] = ()
-    env: dict[str, str] = field(default_factory=dict)
+    params: dict[str, object] = field(default_factory=dict)
 
 
 def read_launch_file(file: Path, arguments: Mapping[str, str]) -> list[Launched]:
@@ -94,7 +104,7 @@ class _Reader:
                 case "let":
                     scope.variables[given["name"]] = given["value"]
                 case "group":
-                    inner = replace(scope, variables={**scope.variables}, env={**scope.env})
+                    inner = replace(scope, variables={**scope.variables}, params={**scope.params})
                     self._perform(element, inner)
                 case "include":
                     for argument in self._children(element, ("arg",)):
@@ -105,8 +115,8 @@ class _Reader:
                     scope.namespace = _nested(scope.namespace, given["namespace"])
                 case "set_remap":
                     scope.remaps += ((given["from"], given["to"]),)
-                case "set_env":
-                    scope.env[given["name"]] = given["value"]
+                case "set_parameter":
+                    scope.params[given["name"]] = parse_yaml(given["value"])
                 case "node":
                     self.nodes.append(self._node(element, given, scope))
 
@@ -141,7 +151,7 @@ class _Reader:
         if not re.fullmatch(r"(/[A-Za-z_]\w*)*", namespace, re.ASCII):
             raise InputError(f"a namespace is words of letters, digits and _, not '{namespace}'")
         name = given.get("name", given["exec"])
-        return Launched(given["exec"], name, namespace, tuple(params), remaps, {**scope.env})
+        return Launched(given["exec"], name, namespace, tuple(params), remaps, {**scope.params})
 
     def _children(self, parent: Element, tags: tuple[str, ...]) -> list[Element]:
         for child in parent:

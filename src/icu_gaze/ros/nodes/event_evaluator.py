@@ -1,6 +1,6 @@
 """Turns people, objects and the task's progress into events with forces."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -63,8 +63,8 @@ class EventEvaluatorNode(IcuNode[Params]):
         self.receive(msg.Signal, SHARED_TOPIC, Signal, self._overhear, depth=100)
         self.listen(Vector3Stamped, "sound_direction", self._hear, ANY_PUBLISHER)
 
-    def check_params(self, params: Params) -> None:
-        if params.objects_file != self.params.objects_file:
+    def check_params(self, params: Params, named: Collection[str]) -> None:
+        if "objects_file" in named:
             self._listed = params.listed_objects()
 
     def params_changed(self, changes: Mapping[str, Value]) -> None:

@@ -1,0 +1,34 @@
+<?xml version="1.0"?>
+<!-- Bit's word puzzle, with a simulated head: by mouse, or in front of a camera. -->
+<launch>
+  <arg name="condition" default="icu" description="Whom Bit helps: nobody, one player, or both.">
+    <choice value="idle"/>
+    <choice value="player_n"/>
+    <choice value="icu"/>
+  </arg>
+  <arg name="scene" default="puzzle" description="Or a training: gaze, emotion or intention."/>
+  <arg name="source" default="" description="A camera's number or a video. Empty plays by mouse."/>
+  <arg name="scenario" default="players" description="Who stands there when there is no camera."/>
+  <arg name="words" default="english" description="A word list: a file, or a bundled one's name."/>
+  <arg name="logs" default="puzzle_logs" description="The folder for each game's log."/>
+  <arg name="seed" default="0" description="Seeds the words; 0 draws them afresh."/>
+  <arg name="params" default="$(find-pkg-share icu_head)/config/puzzle.yaml"
+       description="A parameter file. Launch arguments win over it."/>
+
+  <set_parameter name="study.condition" value="$(var condition)"/>
+  <let name="by_camera" value="$(eval &quot;'''$(var source)''' != ''&quot;)"/>
+  <include file="$(find-pkg-share icu_head)/launch/camera.launch.xml" if="$(var by_camera)"/>
+  <include file="$(find-pkg-share icu_head)/launch/sim.launch.xml" unless="$(var by_camera)"/>
+
+  <node pkg="icu_head" exec="puzzle" name="puzzle" namespace="$(var namespace)" output="screen">
+    <param from="$(var params)"/>
+    <param name="head" value="$(var head)" type="str"/>
+    <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+    <param name="condition" value="$(var condition)" type="str"/>
+    <param name="scene" value="$(var scene)" type="str"/>
+    <param name="words" value="$(var words)" type="str"/>
+    <param name="log_folder" value="$(var logs)" type="str"/>
+    <param name="seed" value="$(var seed)"/>
+  </node>
+</launch>

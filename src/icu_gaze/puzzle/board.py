@@ -1,0 +1,44 @@
+"""Where the boxes and sockets hang: on an upright plane between the robot and the players."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.params import number
+from icu_gaze.puzzle.state import Tile
+
+ROW = 8
+SHARED_ROW = 3.7  # above the players' faces, so that a look at a socket is not one at a player
+SIDE, COLUMN = 5, 4
+
+
+@dataclass(frozen=True)
+class Board:
+    distance: float = number(1.2, 0.2, 10, "m", "How far in front of the robot the board hangs.")
+    height: float = number(1.05, -5, 5, "m", "How high its lowest row is.")
+    spacing: float = number(0.2, 0.02, 1, "m", "How far apart its tiles are.")
+
+    def boxes(self, letters: Sequence[str]) -> Iterator[Tile]:
+        for index, letter in enumerate(letters):
+            row, column = divmod(index, ROW)
+            width = min(ROW, len(letters) - row * ROW)
+            yield Tile(f"box_{letter}", "box", self._at(column - (width - 1) / 2, row), 0, letter)
+
+    def shared(self, length: int) -> Iterator[Tile]:
+        for index in range(length):
+            position = self._at(index - (length - 1) / 2, SHARED_ROW)
+            yield Tile(f"shared_{index + 1}", "shared", position)
+
+    def private(self, seat: int, length: int) -> Iterator[Tile]:
+        """Down the player's own side. Seat 0 is on the robot's left."""
+        for index in range(length):
+            column, row = divmod(index, COLUMN)
+            position = self._at((SIDE + column) * (-1) ** seat, COLUMN - 1 - row)
+            yield Tile(f"private{seat}_{index + 1}", "private", position, seat)
+
+    def under(self, point: Vec3, tiles: Iterable[Tile]) -> Tile | None:
+        tile = min(tiles, key=lambda tile: tile.position.distance(point), default=None)
+        return tile if tile and tile.position.distance(point) <= 0.7 * self.spacing else None
+
+    def _at(self, column: float, row: float) -> Vec3:
+        return Vec3(self.distance, column * self.spacing, self.height + row * self.spacing)

@@ -1,0 +1,156 @@
+"""Runs one game: hands and mice in; the task's progress and the log's entries out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.params import integer, number, text
+from icu_gaze.core.people import Person
+from icu_gaze.core.task import Hint, ObjectOfInterest, TaskProgress
+from icu_gaze.evaluation.reaching import Reaches, ReachParams
+from icu_gaze.puzzle.board import Board
+from icu_gaze.puzzle.log import Entry
+from icu_gaze.puzzle.scenes import LOOK, SCENES
+from icu_gaze.puzzle.seats import Seats
+from icu_gaze.puzzle.state import SEATS, Outcome, Player, PuzzleState, Tile
+from icu_gaze.puzzle.words import Word
+
+
+@dataclass(frozen=True)
+class PuzzleParams:
+    scene: str = text("puzzle", "The next game: the puzzle, or a training scene.", *SCENES)
+    air: float = number(180, 1, 36000, "s", "How long the players have.")
+    boxes: int = integer(14, 1, 24, "Spare letters fill the next game's boxes up to this many.")
+    board: Board = Board()
+    reach: ReachParams = ReachParams(radius=0.1, horizon=0.2, hold=0.25)
+    reach_gaze: float = number(1.2, 0.1, 60, "s", "How long a reach holds the gaze.")
+    move_gaze: float = number(0.8, 0.1, 60, "s", "How long a finished move holds the gaze.")
+
+
+class Host:
+    def __init__(self, params: PuzzleParams, words: Sequence[Word], random: Random) -> None:
+        self.params = params
+        self.seats = Seats()
+        self.outcome: Outcome = ""
+        self.entries: list[Entry] = []
+        """For the log. Whoever writes them takes them out."""
+        self._name, self._board = params.scene, params.board
+        self._scene = SCENES[params.scene](params.board, words, params.boxes, random)
+        self._game = self._scene.game
+        self._reaches = Reaches()
+        self._start: float | None = None
+        self._elapsed = 0.0
+        self._lap = -1
+        self._pressed = [False for _ in SEATS]
+        self._anticipated: dict[int, str] = {}
+        self._hints: dict[int, Hint] = {}
+
+    @property
+    def elapsed(self) -> float | None:
+        """None until the first player comes."""
+        return None if self._start is None else self._elapsed
+
+    def objects(self) -> tuple[ObjectOfInterest, ...]:
+        return tuple(ObjectOfInterest(t.id, t.position) for t in self._game.tiles.values())
+
+    def state(self, t: float, frame: str) -> PuzzleState:
+        game, seats = self._game, self.seats
+        players = tuple(
+            Player(
+                seats.users[seat], game.holding[seat], game.treasures(seat), seats.pointers[seat]
+            )
+            for seat in SEATS
+        )
+        air, tiles = max(self.params.air - self._elapsed, 0.0), tuple(game.tiles.values())
+        winner = game.richer() if self.outcome == "solved" else None
+        return PuzzleState(t, frame, self._name, tiles, players, air, self.outcome, winner)
+
+    def step(self, t: float, people: Sequence[Person]) -> list[TaskProgress | Emotion]:
+        """The people are in the board's frame."""
+        self.seats.see(people, t)
+        seated = [seat for seat in SEATS if self.seats.is_taken(seat)]
+        if self.outcome or (self._start is None and not seated):
+            return []
+        if self._start is None:
+            self._start = t
+            words = " ".join("".join(word) for word in self._scene.words)
+            self.entries.append(Entry(0.0, "start", detail=words))
+        self._elapsed = t - self._start
+        told: list[TaskProgress | Emotion] = []
+        for seat in seated:
+            told += self._move(seat)
+        if self._scene.is_solved() or self._elapsed >= self.params.air:
+            return [*told, *self._end()]
+        if (lap := int(self._elapsed / LOOK)) != self._lap:
+            self._lap = lap
+            # Said again, for an evaluator that started late.
+            told += (TaskProgress(hint=hint) for hint in self._hints.values())
+            told += self._scene.prompts(lap)
+        return [*told, *self._anticipate(t, seated), *self._hint(seated)]
+
+    def _move(self, seat: int) -> Iterator[TaskProgress]:
+        game, pointer = self._game, self.seats.pointers[seat]
+        was_pressed, pressed = self._pressed[seat], pointer is not None and pointer.pressed
+        self._pressed[seat] = pressed
+        if pressed == was_pressed or pressed == bool(game.holding[seat]):
+            return
+        hand = self.seats.hand(seat, self._board.distance)
+        tile = self._board.under(hand.position, game.tiles.values()) if hand else None
+        if tile and game.can_act_on(seat, tile):
+            yield from self._report(seat, tile, "grab" if pressed else "place")
+        elif not pressed:
+            self._log(seat, "drop", letter=game.holding[seat])
+            game.release(seat, None)
+
+    def _report(self, seat: int, tile: Tile, cause: str) -> Iterator[TaskProgress]:
+        """Judge a move, and make it unless it is only a reach."""
+        game, done = self._game, cause != "reach"
+        letter = game.holding[seat] or tile.letter
+        progress, verdict = self._scene.judge(seat, tile) or (0.0, "")
+        if done:
+            (game.grab if cause == "grab" else game.release)(seat, tile)
+        self._log(seat, cause, tile=tile.id, letter=letter, progress=progress, verdict=verdict)
+        if progress:
+            gaze = self.params.move_gaze if done else self.params.reach_gaze
+            yield TaskProgress(self.seats.user(seat), tile.id, progress, done, verdict, cause, gaze)
+
+    def _anticipate(self, t: float, seated: list[int]) -> Iterator[TaskProgress]:
+        game = self._game
+        hands = {str(s): [h] for s in seated if (h := self.seats.hand(s, self._board.distance))}
+        places = {tile.id: tile.position for tile in game.tiles.values()}
+        reaches = self._reaches.step(t, hands, places, self.params.reach)
+        for seat in seated:
+            before, reach = self._anticipated.pop(seat, None), reaches.get(str(seat))
+            if reach:
+                tile = game.tiles[reach.object]
+                self._anticipated[seat] = tile.id
+                # A hand that rests on the letter it has just placed is not about to take it back.
+                if before != tile.id and game.can_act_on(seat, tile):
+                    yield from self._report(seat, tile, "reach")
+
+    def _hint(self, seated: list[int]) -> Iterator[TaskProgress]:
+        for seat in seated:
+            hint, before = (
+                Hint(self.seats.user(seat), *self._scene.hint(seat)),
+                self._hints.get(seat),
+            )
+            if before and before.user != hint.user:
+                yield TaskProgress(hint=Hint(before.user))
+            if hint != before:
+                self._hints[seat] = hint
+                yield TaskProgress(hint=hint)
+
+    def _end(self) -> Iterator[TaskProgress]:
+        self.outcome = "solved" if self._scene.is_solved() else "out_of_air"
+        winner = self._game.richer() if self.outcome == "solved" else None
+        ending = Entry(self._elapsed, self.outcome, detail="no winner")
+        if winner is not None:
+            ending = replace(ending, seat=winner, user=self.seats.user(winner), detail="wins")
+        self.entries.append(ending)
+        yield TaskProgress(hint=Hint())
+
+    def _log(self, seat: int, event: str, **more: Any) -> None:
+        user, treasures = self.seats.user(seat), self._game.treasures(seat)
+        self.entries.append(Entry(self._elapsed, event, seat, user, treasures=treasures, **more))
