@@ -33,7 +33,16 @@ def test_the_objects_example_loads(tmp_path):
     assert load_objects(tmp_path / "objects.yaml").objects[0].weight == 2
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
 def test_every_link_leads_to_a_file(page):
     links = re.findall(r"\]\(([^)#:]+)[#)]", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_example_task_is_the_bundled_one():
+    assert (
+        example("tasks.md", "python")
+        in (ROOT / "src/icu_gaze/evaluation/tasks/bins.py").read_text()
+    )

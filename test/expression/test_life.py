@@ -1,7 +1,10 @@
-from itertools import pairwise
+import math
+from itertools import combinations, pairwise
 
 import pytest
 from expression.stage import TICK, Stage
+
+from icu_gaze.core.emotions import Affect
 
 COMPANY = {"in_company": True}
 PERSON = {"is_person": True, **COMPANY}
@@ -159,3 +162,21 @@ def test_a_seed_fixes_every_command():
         return commanded(Stage(changes={"seed": seed}).look(10, **PERSON), 8)
 
     assert commands(1) == commands(1) != commands(2)
+
+
+def test_each_basic_emotion_has_its_own_face_and_the_posture_shows_how_strong_it_is():
+    def pose(basic, intensity=1.0, mood=0.0):
+        stage = Stage().look(0, affect=Affect(basic, basic, intensity, mood))
+        stage.watch(2)
+        assert stage.error() < 0.3
+        head = stage.head
+        face = [stage.servos.positions[f[0].joint] for f in (head.lids, head.brows, head.whiskers)]
+        return face, stage.head_angles()[1]
+
+    faces = [
+        pose(basic)[0] for basic in ("joy", "sadness", "anger", "fear", "surprise", "disgust", "")
+    ]
+    assert min(math.dist(one, other) for one, other in combinations(faces, 2)) > 0.25
+    assert (
+        pose("sadness")[1] < pose("sadness", 0.4)[1] < pose("", mood=-0.5)[1] < 0 < pose("joy")[1]
+    )

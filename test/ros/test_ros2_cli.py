@@ -34,7 +34,7 @@ def test_ros2_launches_tunes_and_echoes(graph):
     assert launch.output.count("process has finished cleanly") == 6
 
 
-@pytest.mark.parametrize("name", ["sim", "camera", "robot"])
+@pytest.mark.parametrize("name", ["sim", "camera", "robot", "puzzle"])
 def test_ros2_reads_each_launch_file(graph, name):
     assert "'frame_prefix'" in ros2(
         graph, "launch", "icu_head", f"{name}.launch.xml", "--show-args"

@@ -12,12 +12,16 @@ from icu_gaze.evaluation.staged.action import Action
 class Readings:
     def __init__(self) -> None:
         self._actions: dict[str, Action] = {}
+        self._resting: set[tuple[str, str]] = set()
         self._count = 0
 
     def step(self, percepts: Percepts, linger: float) -> Iterator[tuple[str, Action]]:
         """Each person whose action enters a stage. The last stages take the time `linger`."""
+        # A hand that rests where it let go is not reaching anew.
+        reached = {user: reach.object for user, reach in percepts.reaches.items()}
+        self._resting &= reached.items()
         for user, reach in percepts.reaches.items():
-            if user not in self._actions:
+            if user not in self._actions and (user, reach.object) not in self._resting:
                 self._count += 1
                 self._actions[user] = Action(f"{user}/{self._count}", "reach", reach.object)
         for user, action in list(self._actions.items()):
@@ -26,6 +30,8 @@ class Readings:
             if stage := _next_stage(action, person, now, lingered):
                 action.enter(stage, percepts.t)
                 yield user, action
+                if stage == "resolution" and now:
+                    self._resting.add((user, now.object))
             if action.stage == "ended":
                 del self._actions[user]
 

@@ -1,0 +1,115 @@
+"""The word puzzle, and two heads that perceive each other, as real processes over DDS."""
+
+import csv
+from random import Random
+
+import yaml
+from icu_head import msg
+
+from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.task import Hint, ObjectOfInterest, Objects, TaskProgress
+from icu_gaze.puzzle.host import Host, PuzzleParams
+from icu_gaze.puzzle.state import Pointer
+from icu_gaze.puzzle.words import load_words
+from icu_gaze.ros.messages import to_message
+from icu_gaze.ros.node import LATCHED
+
+SEED = 5
+
+
+def player(id_, y, moves, tiles):
+    """Someone who steps along the board, and carries letters with the real grab gesture."""
+    t, path, hand, grabbing = 4.0, [[0, 1.9, y, 1.6]], [[0, 1.85, y, 0.85]], []
+    path.append([t, *path[0][1:]])
+    hand.append([t, *hand[0][1:]])
+    for box, socket in moves:
+        grabbing.append([t + 1.8, t + 5.2])
+        for tile, arrive, leave in ((tiles[box], 1.2, 3.2), (tiles[socket], 4.6, 6.6)):
+            for moment in (t + arrive, t + leave):
+                path.append([moment, 1.9, tile.y - 0.25, 1.6])
+                hand.append([moment, 1.65, tile.y, tile.z])
+        t += 6.6
+    path.append([600, *path[-1][1:]])
+    return {"id": id_, "path": path, "right_hand": hand, "grabbing": grabbing}
+
+
+def test_two_scripted_people_play_a_whole_game_with_the_grab_gesture(graph, tmp_path):
+    words = tmp_path / "words.txt"
+    words.write_text("chá\nnós\nrei\n")
+    rehearsal = Host(PuzzleParams(), load_words(words), Random(SEED))
+    rehearsal.seats.click(Pointer(0, 9, 9), 0)
+    rehearsal.step(0, [])
+    shared, _, own = rehearsal.entries[0].detail.split()
+    tiles = {each.id: each.position for each in rehearsal.objects()}
+    spell = [(f"box_{letter}", f"shared_{index}") for index, letter in enumerate(shared, 1)]
+    people = [
+        player("helper", 0.5, spell, tiles),
+        player("hunter", -0.5, [(f"box_{own[0]}", "private1_1")], tiles),
+    ]
+    (tmp_path / "play.yaml").write_text(yaml.dump({"duration": 600, "people": people}))
+
+    arguments = {"scenario": tmp_path / "play.yaml", "words": words, "logs": tmp_path, "seed": SEED}
+    launch = graph.icu("launch", "puzzle", *(f"{key}:={value}" for key, value in arguments.items()))
+    states = graph.collect(msg.PuzzleState, "puzzle/state", LATCHED)
+    focus = graph.collect(msg.Focus, "focus")
+    graph.wait_for(
+        lambda: states and any(player.holding for player in states[-1].players), "a grab"
+    )
+    graph.wait_for(lambda: "The game ended" in launch.output, "the end of the game")
+    end = graph.wait_for(lambda: next((each for each in states if each.outcome), None))
+
+    assert (end.outcome, list(end.winner)) == ("solved", [1])
+    assert [(p.user, p.treasures) for p in end.players] == [("helper", 0), ("hunter", 1)]
+    assert {"positive", "negative"} <= {
+        f.expression for f in focus if f.cause in ("reach", "place")
+    }
+    log = list(csv.DictReader((tmp_path / "puzzle-icu-001.csv").read_text().splitlines()))
+    placed = [
+        (row["user"], row["letter"], row["verdict"]) for row in log if row["event"] == "place"
+    ]
+    assert sorted(placed) == sorted(
+        [("hunter", own[0], "punishable"), *(("helper", letter, "correct") for letter in shared)]
+    )
+    assert "gaze" in {row["event"] for row in log}
+    assert (log[0]["event"], log[-1]["event"], log[-1]["user"]) == ("start", "solved", "hunter")
+
+
+def test_the_mouse_plays_and_the_condition_reaches_the_evaluator(graph, tmp_path):
+    graph.icu("launch", "puzzle", "condition:=idle", "scene:=emotion", f"logs:={tmp_path}")
+    states = graph.collect(msg.PuzzleState, "puzzle/state", LATCHED)
+    events = graph.collect(msg.Events, "events")
+    mouse = graph.publisher(msg.Pointer, "puzzle/pointer")
+    graph.wait_for(lambda: states and events and events[-1].objects and events[-1].people)
+    box = states[-1].tiles[1].position
+    graph.repeat(0.1, lambda: mouse.publish(to_message(Pointer(1, box.y, box.z, pressed=True))))
+    graph.wait_for(lambda: states[-1].players[1].holding == "e", "the letter in hand")
+    graph.wait_for(lambda: [c for each in events for c in each.consumed if '"grab"' in c.value])
+    assert "endogenous" not in {event.kind for each in events for event in each.events}
+
+
+def test_a_head_cancels_its_hint_when_a_head_in_another_namespace_shows_fear(graph):
+    for name in ("one", "two"):
+        slow = {"staged.hint.interruptible": 60.0, "staged.hint.wait": 0.1}
+        graph.start_node("event_evaluator", "-r", f"__ns:=/{name}", frame_prefix=f"{name}/", **slow)
+    signals = graph.collect(msg.Signal, "/staged_actions")
+    feelings = graph.collect(msg.Affect, "/two/affect", LATCHED)
+
+    def repeat(message_type, topic, value):
+        publisher = graph.publisher(message_type, topic)
+        graph.repeat(0.3, lambda: publisher.publish(to_message(value)))
+
+    def stages():
+        return [each.stage for each in signals if each.sender == "one" and each.stage]
+
+    graph.wait_for(lambda: feelings and graph.node.count_publishers("/staged_actions") == 2)
+    repeat(msg.Objects, "/one/objects", Objects(0, "", (ObjectOfInterest("cup", Vec3(1, 0, 1)),)))
+    repeat(msg.TaskProgress, "/one/task_progress", TaskProgress(hint=Hint(object="cup")))
+    graph.wait_for(stages, "the hint")
+    assert stages() == ["interruptible"]
+    repeat(msg.Emotion, "/two/emotion", Emotion("fear"))
+    graph.wait_for(lambda: stages()[:3] == ["interruptible", "cancelling", "ended"], "cancelling")
+    graph.wait_for(
+        lambda: ("two", "fear") in {(s.sender, s.emotion) for s in signals if s.reply_to}
+    )
+    assert feelings[-1].basic == "fear"
