@@ -15,6 +15,7 @@ FORESIGHT = 0.3  # of things on the hand's way, this weight favours the one near
 class ReachParams:
     radius: float = number(0.15, 0.01, 10, "m", "A hand this near an object is at it.")
     horizon: float = number(0.6, 0, 5, "s", "How far ahead a hand's path is followed.")
+    spread: float = number(0.5, 0, 2, "", "What each metre ahead adds to the radius.")
     hold: float = number(0.15, 0, 5, "s", "How long it must keep to one object.")
 
 
@@ -59,6 +60,6 @@ def _cost(hand: Hand, position: Vec3, params: ReachParams, favoured: bool) -> fl
     way, offset = hand.velocity * params.horizon, position - hand.position
     along = clamp(offset.dot(way) / way.dot(way), 0, 1) if way.dot(way) > 1e-12 else 0.0
     miss, slack = offset.distance(way * along), STICKINESS if favoured else 1.0
-    if miss > params.radius * slack:
+    if miss > (params.radius + params.spread * along * way.norm()) * slack:
         return None
     return (miss + FORESIGHT * offset.distance(way)) / slack

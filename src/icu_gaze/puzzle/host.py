@@ -24,7 +24,7 @@ class PuzzleParams:
     air: float = number(180, 1, 36000, "s", "How long the players have.")
     boxes: int = integer(14, 1, 24, "Spare letters fill the next game's boxes up to this many.")
     board: Board = Board()
-    reach: ReachParams = ReachParams(radius=0.1, horizon=0.2, hold=0.25)
+    reach: ReachParams = ReachParams(radius=0.1, horizon=0.2, spread=0.0, hold=0.25)
     reach_gaze: float = number(1.2, 0.1, 60, "s", "How long a reach holds the gaze.")
     move_gaze: float = number(0.8, 0.1, 60, "s", "How long a finished move holds the gaze.")
 
