@@ -21,7 +21,8 @@ def test_ros2_launches_tunes_and_echoes(graph):
 
     def param(action, *arguments):
         discovery = "--no-daemon", "--spin-time", "3"
-        return ros2(graph, "param", action, *discovery, "/event_evaluator", *arguments)
+        command = "param", action, *discovery, "/event_evaluator", *arguments
+        return graph.wait_for(lambda: ros2(graph, *command).replace("Node not found\n", ""))
 
     assert "successful" in param("set", "force.progress_weight", "2")
     assert "from 0 to 100" in param("set", "force.progress_weight", "200")
