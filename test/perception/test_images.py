@@ -101,6 +101,21 @@ def test_pixels_and_rays_undo_each_other(distortion, model):
     assert not camera.shows(*camera.pixels(np.array([[2.5, 0, 1]]))[0])
 
 
+@pytest.mark.parametrize(
+    ("k", "distortion", "model"),
+    [
+        pytest.param([1, 0, 0, 0, 1, 0, 0, 0, 1], [], "", id="a placeholder"),
+        pytest.param([500, 0, 960, 0, 500, 540, 0, 0, 1], [], "", id="of a larger image"),
+        pytest.param(
+            [200, 0, 320, 0, 200, 240, 0, 0, 1], [-0.1, 0.05, -0.3, 0], "equidistant", id="folded"
+        ),
+    ],
+)
+def test_a_calibration_that_fits_no_lens_is_refused(k, distortion, model):
+    with pytest.raises(InputError, match="fits no lens"):
+        Camera.calibrated(640, 480, k, distortion, model)
+
+
 def test_both_kinds_of_calibration_file_are_read(tmp_path):
     ros, open3d = tmp_path / "ros.yaml", tmp_path / "open3d.json"
     ros.write_text(

@@ -52,7 +52,10 @@ class Camera:
         fisheye = model in FISHEYE_MODELS
         bent = tuple(map(float, distortion)) if fisheye or any(distortion) else ()
         fx, fy, cx, cy = (float(k[index]) for index in (0, 4, 2, 5))
-        return Camera(int(width), int(height), fx, fy, cx, cy, bent, fisheye)
+        camera = Camera(int(width), int(height), fx, fy, cx, cy, bent, fisheye)
+        if not (camera.shows(cx, cy) and fx > width / 20 and min(camera.fov) > 0):
+            raise InputError(f"the calibration fits no lens that takes {width}x{height} images")
+        return camera
 
     @staticmethod
     def load(path: Path) -> Camera:
