@@ -105,6 +105,12 @@ def test_with_depth_both_figures_are_within_10_cm(watch, rgbd):
         assert errors.max() < 0.1
 
 
+def test_a_hand_that_passes_before_a_face_does_not_bring_it_nearer(watch, rgbd):
+    history = watch(replace(frame, stamp=index / 30) for index, frame in enumerate(rgbd))
+    for name in ids(history):
+        assert np.ptp([p.position.x for _, people in history for p in people if p.id == name]) < 0.1
+
+
 def test_without_depth_both_figures_are_within_15_percent(watch, rgbd):
     for ours, sensed in depths(watch(replace(frame, depth=None) for frame in rgbd), rgbd):
         errors = abs(ours / sensed - 1)

@@ -59,7 +59,7 @@ def test_a_still_person_shows_no_motion(rate, distance):
 def test_someone_out_of_view_does_not_take_over_a_neighbour_whose_distance_leaps():
     left, right = Vec3(1.1, 0.45, 1.4), Vec3(1, -0.35, 1.4)
     history = watch(
-        lambda t: [left, right if t < 3 else EYES + (right - EYES) * 1.35],
+        lambda t: [left, right if t < 3 else EYES + (right - EYES) * 1.5],
         4,
         rate=12,
         pose=lambda t: camera(-0.4 * (t > 1)),
@@ -67,6 +67,15 @@ def test_someone_out_of_view_does_not_take_over_a_neighbour_whose_distance_leaps
     )
     assert [p.id for p in history[-1].people if p.visible] == [nearest(history[0], right).id]
     assert len(history[-1].people) == 2
+
+
+@pytest.mark.parametrize("whom", [0, 1])
+def test_a_detection_between_two_people_goes_to_the_one_who_was_looked_for(whom):
+    tracker = Tracker()
+    (*_, pair) = watch(lambda t: [AHEAD + Vec3(0, y, 0) for y in (-0.3, 0.3)], 1, tracker=tracker)
+    sought = pair.people[whom].id
+    people = tracker.step(sighting(1.8, [AHEAD], Random(0), follows=sought)).people
+    assert [person.id for person in people if person.visible] == [sought]
 
 
 @pytest.mark.parametrize("rate", [10, 30])

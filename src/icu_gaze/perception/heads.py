@@ -24,6 +24,8 @@ MESH_CENTRE = Vec3(-0.02, 0.0, -0.025)  # from between the eyes: x forward, z up
 _LANDMARKS = [33, 263, 234, 454, 10, 152, 13, 14, 82, 87, 312, 317]
 
 OCCLUDED = 0.12  # depth that suddenly differs from the size by this share is that of a hand
+HAND_GAP = 0.12  # metres; so is depth that leaps this much nearer, unless the face grew with it
+UNGROWN = 0.97
 ROUGH_SIZE_ERROR = 0.12  # of a distance guessed from a box or a body
 ROUGH_PLACE_ERROR = 0.025  # metres, of eyes guessed from them
 
@@ -123,16 +125,24 @@ def from_mesh(mesh: Mesh, window: Window, frame: Frame, params: FaceParams) -> H
     return Head(spot, window_at(frame, eyes, frame.pose.orientation @ orientation, spot), detection)
 
 
-def ranged(head: Head, frame: Frame, size: float | None, params: FaceParams) -> Detection:
-    """At the sensor's depth. In a hole, at the distance of a face of the `size` last measured."""
+def ranged(
+    head: Head, frame: Frame, size: float | None, expected_z: float, params: FaceParams
+) -> Detection:
+    """At the sensor's depth. In a hole, at the distance of a face of the `size` last measured.
+
+    `expected_z` is 0 if it is not known.
+    """
     detection = head.detection
     z = frame.measured_z(np.array(head.spot[:2]), head.spot.width / 3)
     ratio = z / detection.position.z if z else math.inf
     if not 1 / params.depth_mismatch < ratio < params.depth_mismatch:
         return replace(detection, position=detection.position * (size or 1.0))
+    leapt = bool(z and z < expected_z - HAND_GAP)
     if detection.orientation is None:  # without landmarks, the size is too rough to learn from
+        if size and leapt:
+            return replace(detection, position=detection.position * size)
         return replace(detection, position=detection.position * ratio, range_error=0.02)
-    if size and abs(ratio / size - 1) > OCCLUDED:
+    if size and (abs(ratio / size - 1) > OCCLUDED or (leapt and ratio < size * UNGROWN)):
         return replace(detection, position=detection.position * size, size=ratio)
     return replace(detection, position=detection.position * ratio, size=ratio, range_error=0.0)
 

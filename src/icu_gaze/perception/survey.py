@@ -36,8 +36,10 @@ class Survey:
     @property
     def detections(self) -> tuple[Detection, ...]:
         known = (
-            replace(detection, mouth=None) if subject.hides_lips else detection
-            for subject, detection in self._known.items()
+            replace(
+                seen, follows=subject.track.id, mouth=None if subject.hides_lips else seen.mouth
+            )
+            for subject, seen in self._known.items()
         )
         # A newcomer's window came from the detector's box, in which the lips' gap reads amiss.
         return (*known, *(replace(first, mouth=None) for first in self._newcomers.values()))
@@ -121,7 +123,9 @@ class Survey:
 
     def _welcome(self, head: Head) -> None:
         if self._is_vacant(head.spot):
-            self._newcomers[head.spot] = self._ranged(head, None)
+            self._newcomers[head.spot] = heads.ranged(
+                head, self._frame, None, 0.0, self._params.face
+            )
 
     def _find_again(self, subject: Subject) -> Head | None:
         spot = self._spots[subject]
@@ -176,10 +180,11 @@ class Survey:
 
     def _record(self, subject: Subject, head: Head) -> None:
         self._spots[subject] = head.spot
-        self._known[subject] = self._ranged(head, subject.track.size)
-
-    def _ranged(self, head: Head, size: float | None) -> Detection:
-        return heads.ranged(head, self._frame, size, self._params.face)
+        frame, track = self._frame, subject.track
+        # Without landmarks for long, the track is too unsure of its distance to doubt the sensor.
+        lately = frame.stamp - track.looking.stamp <= self._params.tracking.visible_time
+        z = frame.pose.local(self._expected(subject)).z if lately else 0.0
+        self._known[subject] = heads.ranged(head, frame, track.size, z, self._params.face)
 
     def _expected(self, subject: Subject) -> Vec3:
         return subject.track.expected(self._frame.stamp, self._params.tracking)

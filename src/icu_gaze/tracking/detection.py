@@ -30,6 +30,8 @@ class Detection:
     """Standard deviations, in radians and as a share, on top of those the tracker assumes."""
     doubtful: bool = False
     """It may be no person at all, so it must be seen again before it is reported."""
+    follows: str = ""
+    """The id of the person who was being looked for. A hint, where a label is a fact."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ MAX_SURPRISE = 40.0  # so that any possible match beats declaring a newcomer
 LEAP_SURPRISE = 8.0
 LEAP_SPREAD = 0.1  # metres, across the line of sight
 UNSEEN_SURPRISE = 10.0  # that someone who was out of view has come to where another just was
+FOLLOWED = 6.0  # less surprise, for the person who was being looked for
 
 
 class Tracker:
@@ -85,8 +86,10 @@ class Tracker:
             costs = [[math.inf] * len(nameless) for _ in tracks]
             beliefs = {row: self._predict(tracks[row], sighting.stamp) for row in pairs}
             for row, column in possible:
-                fix = fixes[nameless[column]]
-                costs[row][column] = _surprise(tracks[row], beliefs[row], fix, sighting)
+                track, index = tracks[row], nameless[column]
+                costs[row][column] = _surprise(track, beliefs[row], fixes[index], sighting)
+                if track.id and track.id == detections[index].follows:
+                    costs[row][column] -= FOLLOWED
             pairs = assign(costs, unpaired=MAX_SURPRISE)
         return {nameless[column]: tracks[row] for row, column in pairs.items()}
 
@@ -135,11 +138,8 @@ class Tracker:
 
 def _surprise(track: Track, belief: Belief, fix: Fix, sighting: Sighting) -> float:
     """The cost of taking a fix for this person."""
-    surprise = belief.surprise(fix)
-    if track.is_in_view(sighting):
-        sight = (fix.position - sighting.camera.position).unit()
-        across = (fix.position - track.position).cross(sight).norm()
-        surprise = min(surprise, LEAP_SURPRISE + (across / LEAP_SPREAD) ** 2 / 2)
-    else:
-        surprise += UNSEEN_SURPRISE
-    return min(surprise, MAX_SURPRISE - 1)
+    sight = (fix.position - sighting.camera.position).unit()
+    across = (fix.position - track.position).cross(sight).norm()
+    walked = belief.surprise(fix) + UNSEEN_SURPRISE * (not track.is_in_view(sighting))
+    leapt = LEAP_SURPRISE + (across / LEAP_SPREAD) ** 2 / 2
+    return min(walked, leapt, MAX_SURPRISE - 1)
