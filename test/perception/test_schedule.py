@@ -52,11 +52,12 @@ def test_six_people_get_their_rates(fps):
     assert len(ran["face", people[-1]]) >= len(ran["face", people[3]])
 
 
-def test_three_people_at_once_get_the_rate_for_arms_and_the_rest_stay_fresh():
-    people = crowd(6, hands_up=6)
+@pytest.mark.parametrize(("size", "turns"), [(4, 3), (6, 2)])
+def test_a_few_people_at_once_get_the_rate_for_arms_and_the_rest_stay_fresh(size, turns):
+    people = crowd(size, hands_up=size)
     ran, _ = run(people, 30)
     rates = sorted(len(ran["skeleton", person]) / 5 for person in people)
-    assert rates[2] < 3 < 9.7 < rates[3]
+    assert rates[-turns - 1] < 3 < 9.7 < rates[-turns]
     assert all(longest_gap(ran["skeleton", person]) <= 0.5 + 1e-9 for person in people)
 
 

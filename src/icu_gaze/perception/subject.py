@@ -68,8 +68,10 @@ def jobs_for(
         return subject.arms_are_moving, subject.hand_up, subject is focus, subject.watched
 
     busy.sort(key=claim, reverse=True)
+    # Turns lag behind who is moving, so a spare one is given while there is time for it.
+    turns = params.busy_arms + (0 < params.busy_arms < len(subjects) <= params.small_group)
     for subject in subjects:
-        subject.watched = subject in busy[: params.busy_arms]
+        subject.watched = subject in busy[:turns]
         walking = subject.track.velocity.norm() > WALKING
         if not subject.shows_face:
             face_rate = params.turned_rate
