@@ -69,6 +69,14 @@ def test_someone_out_of_view_does_not_take_over_a_neighbour_whose_distance_leaps
     assert len(history[-1].people) == 2
 
 
+def test_someone_lost_at_the_edge_of_a_head_camera_is_remembered_until_it_looks_there():
+    tracker, random, counts = Tracker(), Random(0), []
+    for t in (step / 10 for step in range(80)):
+        view = sighting(t, [AHEAD] * (t < 1), random, camera(0.52 * (t < 5)))
+        counts.append(len(tracker.step(replace(view, on_head=True)).people))
+    assert (counts[49], counts[-1]) == (1, 0)
+
+
 @pytest.mark.parametrize("whom", [0, 1])
 def test_a_detection_between_two_people_goes_to_the_one_who_was_looked_for(whom):
     tracker = Tracker()

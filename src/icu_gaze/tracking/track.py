@@ -13,6 +13,7 @@ from icu_gaze.tracking.motion import WALKING_SPEED, Belief, Fix
 from icu_gaze.tracking.params import TrackingParams
 
 SURELY_IN_VIEW = 0.9  # eccentricity; further out, the image's edge may cut a face in two
+WELL_IN_VIEW = 0.75
 SIZE_EASING = 0.1  # for each detection
 UNPOSED = Person("", Vec3())
 
@@ -78,6 +79,14 @@ class Track:
         """Someone who walks off was last seen at the edge, and that place is still in view."""
         edge = max(SURELY_IN_VIEW, self._eccentricity + 0.02)
         return sighting.eccentricity(self.position) <= edge
+
+    def is_due_in_view(self, sighting: Sighting) -> bool:
+        """Near the edge, a sway takes someone out of view. A head can turn to make sure."""
+        if sighting.on_head and sighting.eccentricity(self.position) > WELL_IN_VIEW:
+            sight = (self.position - sighting.camera.position).unit()
+            if self.velocity.cross(sight).norm() < WALKING_SPEED / 2:
+                return False
+        return self.is_in_view(sighting)
 
     def report(self, sighting: Sighting, params: TrackingParams) -> Person:
         stamp = sighting.stamp

@@ -49,7 +49,7 @@ class Tracker:
         fixes = [self._fix(detection, sighting, turn_rate) for detection in detections]
         owners = self._owners(detections, fixes, sighting)
         for track in self.tracks:
-            if track.is_in_view(sighting):
+            if track.is_due_in_view(sighting):
                 # A gap in the stream of images is no evidence that anyone left.
                 track.missing_for += min(dt, self.params.visible_time)
         for index, (detection, fix) in enumerate(zip(detections, fixes, strict=True)):
