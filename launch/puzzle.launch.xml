@@ -12,9 +12,8 @@
   <arg name="words" default="english" description="A word list: a file, or a bundled one's name."/>
   <arg name="logs" default="puzzle_logs" description="The folder for each game's log."/>
   <arg name="seed" default="0" description="Seeds the words; 0 draws them afresh."/>
-  <arg name="params" default="$(find-pkg-share icu_head)/config/puzzle.yaml"
-       description="A parameter file. Launch arguments win over it."/>
 
+  <set_parameters_from_file filename="$(find-pkg-share icu_head)/config/puzzle.yaml"/>
   <set_parameter name="study.condition" value="$(var condition)"/>
   <let name="by_camera" value="$(eval &quot;'''$(var source)''' != ''&quot;)"/>
   <include file="$(find-pkg-share icu_head)/launch/camera.launch.xml" if="$(var by_camera)"/>

@@ -1,6 +1,7 @@
 """The worked figures of the iCu model, and what follows from its formulas."""
 
 import math
+import re
 from random import Random
 
 import pytest
@@ -136,7 +137,7 @@ def test_an_act_of_nobody_known_is_reported_as_unplaced():
 def test_a_hint_stands_until_it_is_withdrawn():
     evaluator = EventEvaluator(updated(EvaluatorParams(), {"staged.enabled": False}))
     hint = Hint("user", "box")
-    evaluate(TaskProgress(hint=hint), evaluator=evaluator)
+    evaluate(objects(box=Vec3(2.0)), TaskProgress(hint=hint), evaluator=evaluator)
     assert evaluate(TaskProgress("user", progress=0.1), evaluator=evaluator).hint == hint
     assert evaluate(TaskProgress(hint=Hint()), evaluator=evaluator).hint is None
 
@@ -164,3 +165,26 @@ def test_a_task_of_ones_own_is_loaded_by_name(tmp_path, monkeypatch):
     assert (event.cause, event.expression) == ("near", "negative")
     with pytest.raises(InputError, match=r"task\.plugin: cannot load 'keep_back:Keep'"):
         evaluate(params={"task.plugin": "keep_back:Keep"})
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        ("return {}['key']", r"KeyError\('key'\) at .*faulty_.*py:3"),
+        ("return [1]", "must give TaskProgress"),
+    ],
+)
+def test_a_faulty_task_is_named_and_the_head_carries_on(tmp_path, monkeypatch, body, fault):
+    module = f"faulty_{len(body)}"
+    (tmp_path / f"{module}.py").write_text(f"class Task:\n  def step(self, percepts):\n    {body}")
+    monkeypatch.syspath_prepend(tmp_path)
+    evaluator = EventEvaluator(updated(EvaluatorParams(), {"task.plugin": f"{module}:Task"}))
+    assert evaluate(TaskProgress("user", progress=1), evaluator=evaluator).events
+    assert re.search(fault, evaluator.fault)
+
+
+def test_player_n_keeps_to_one_user_even_if_the_camera_knows_neither():
+    evaluator = EventEvaluator(updated(EvaluatorParams(), {"study.condition": "player_n"}))
+    evaluate(objects(box=Vec3(2.0)), evaluator=evaluator)
+    steps = [evaluate(TaskProgress(user, "box", 0.5), evaluator=evaluator) for user in "abab"]
+    assert [event.user for step in steps for event in step.events] == ["a", "a"]

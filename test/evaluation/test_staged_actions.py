@@ -129,9 +129,9 @@ def test_a_head_that_was_turned_away_has_a_gap_is_confused_and_in_time_forgets()
 
 def test_an_agent_that_keeps_failing_is_met_with_apprehension():
     room = Room()
-    for attempt, stage in product("12", ("interruptible", "resolution")):
-        room.tell("b", Signal(0, "odom", "arm", action_id=attempt, stage=stage)).run(0.5)
-    assert room.replies() == ["confidence", "apprehension"]
+    for stage in ("interruptible", "resolution") * 2:
+        room.tell("b", Signal(0, "odom", "arm", stage=stage)).run(0.5)
+    assert [each.emotion for each in room.signals] == ["confidence", "apprehension"]
 
 
 def test_without_anticipation_nothing_is_announced_beforehand():
@@ -148,6 +148,22 @@ def test_mistimed_signals_come_late_and_with_contrary_emotions():
     right, wrong = start("anticipation"), start("mistimed")
     assert (right.emotion, wrong.emotion) == ("hope", "distress")
     assert wrong.stamp > right.stamp
+    look = Room(**{"staged.condition": "mistimed"}).tell("a", HINT).run(0.2).latest["a"].intent
+    assert (look.target, look.expression) == ("cup", "negative")
+
+
+def test_a_head_leaves_alone_a_hint_about_something_that_it_does_not_know():
+    room = Room().tell("b", Objects(0, "odom", THINGS.objects[1:])).tell("a", HINT)
+    assert room.tell("b", TaskProgress(hint=Hint("user", "jug"))).run(1.5).replies() == [
+        "confidence"
+    ]
+
+
+def test_in_an_empty_room_it_neither_hints_nor_despairs():
+    decisions = watch(
+        60, objects=[thing("cup")], task_progress=[{"t": 0, "hint": {"object": "cup"}}]
+    )
+    assert not any(d.events.signals or d.focus.affect.emotion for d in decisions)
 
 
 def test_the_gaze_alternates_through_a_staged_hint():

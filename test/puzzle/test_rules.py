@@ -97,6 +97,8 @@ def test_players_change_each_others_letters_in_the_shared_word_only():
 
 def test_when_the_air_runs_out_both_lose_and_nothing_more_happens():
     mice = Mice(air=3)
+    mice.wait(10)
+    assert mice.state.air == 3
     mice.carry(0, f"box_{mice.private[0][0]}", "private0_1")
     mice.wait(1.5)
     mice.spell(0)
@@ -145,10 +147,18 @@ def test_people_sit_by_side_and_someone_new_takes_a_seat_that_was_left():
         return Person(id_, Vec3(x, y, 1.6), hands=(Hand("right", Vec3(x, y, 1.0)),))
 
     host = Host(PuzzleParams(), WORDS, Random(0))
-    host.step(0, [at("right", 2, -0.5), at("onlooker", 4, 0), at("left", 2, 0.5)])
+    host.step(0, [at("right", 2, -0.5), at("onlooker", 3, 0), at("left", 2, 0.5)])
     assert host.seats.users == ["left", "right"]
-    host.step(1, [at("right", 2, 0.9), at("onlooker", 4, 0)])
+    host.step(1, [at("right", 2, 0.9), at("onlooker", 3, 0)])
     assert host.seats.users == ["onlooker", "right"]
+    told = host.step(2, [at("bystander", 9, 0)])
+    assert host.seats.users == ["", ""]
+    assert {(each.hint.user, each.hint.object) for each in told} == {
+        ("onlooker", ""),
+        ("right", ""),
+    }
+    host.step(3, [at("right again", 2, 0.8)])
+    assert host.seats.users == ["", "right again"]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -164,7 +174,7 @@ def test_whatever_is_clicked_tiles_never_overlap_and_private_words_stay_private(
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_word_list_keeps_accents_and_other_scripts(tmp_path, encoding):
-    text = "# mine\r\nMac\u0327a\u0303\r\n\r\nёж  # hedgehog\r\nहिंदी\r\n猫\r\nmaçã\r\n"
+    text = "# mine\r\nMac\u0327a\u0303\r\n\r\nёж  # hedgehog\r\nहिंदी\r\n猫\u200f\r\nmaçã\r\n"
     (tmp_path / "words.txt").write_bytes(text.encode(encoding))
     expected = [tuple("maçã"), tuple("ёж"), ("हिं", "दी"), ("猫",)]
     assert load_words(tmp_path / "words.txt") == expected

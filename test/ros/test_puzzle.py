@@ -8,6 +8,7 @@ from icu_head import msg
 
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.people import People, Person
 from icu_gaze.core.task import Hint, ObjectOfInterest, Objects, TaskProgress
 from icu_gaze.puzzle.host import Host, PuzzleParams
 from icu_gaze.puzzle.state import Pointer
@@ -103,6 +104,7 @@ def test_a_head_cancels_its_hint_when_a_head_in_another_namespace_shows_fear(gra
         return [each.stage for each in signals if each.sender == "one" and each.stage]
 
     graph.wait_for(lambda: feelings and graph.node.count_publishers("/staged_actions") == 2)
+    repeat(msg.People, "/one/people", People(0, "", (Person("user", Vec3(1.5, 0, 1.5)),)))
     repeat(msg.Objects, "/one/objects", Objects(0, "", (ObjectOfInterest("cup", Vec3(1, 0, 1)),)))
     repeat(msg.TaskProgress, "/one/task_progress", TaskProgress(hint=Hint(object="cup")))
     graph.wait_for(stages, "the hint")

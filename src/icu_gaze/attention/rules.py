@@ -49,7 +49,7 @@ class Rules:
         self._startle = Startle(params.startle, self.selection, self._habituation)
         self._exploring = Exploring(params.exploring)
         self._driving = Driving(params.driving)
-        self._idle = Idle(params.idle, seed)
+        self.idle = Idle(params.idle, seed)
         self.in_order = (
             Rule(Rank.STARTLE, self._startle.plan, "at once", returns=True),
             Rule(Rank.ANTICIPATION, anticipating_look),
@@ -63,7 +63,7 @@ class Rules:
             Rule(Rank.STRONGER_CUE, self._company.stronger_cue),
             Rule(Rank.SOCIAL, self._company.plan),
             Rule(Rank.EXOGENOUS, self._exogenous),
-            Rule(Rank.IDLE, self._idle.plan),
+            Rule(Rank.IDLE, self.idle.plan),
         )
 
     def tune(self, params: AttentionParams) -> None:
@@ -76,7 +76,7 @@ class Rules:
         self._startle.params = params.startle
         self._exploring.params = params.exploring
         self._driving.params = params.driving
-        self._idle.params = params.idle
+        self.idle.params = params.idle
 
     def observe(self, scene: Scene) -> None:
         self.floor.observe(scene)

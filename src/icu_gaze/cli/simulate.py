@@ -48,6 +48,8 @@ def run(args: argparse.Namespace) -> int:
         with tqdm(total=round(scenario.duration), unit="s", delay=1, mininterval=0.5) as progress:
             for record in simulate(world, pipeline, scenario.duration, objects):
                 if isinstance(record, Decision):
+                    if fault := pipeline.evaluator.fault or pipeline.attention.rules.idle.fault:
+                        raise InputError(fault)
                     gaze[record.focus.target or "nothing"] += 1
                 progress.update(int(record.t) - progress.n)
                 yield record

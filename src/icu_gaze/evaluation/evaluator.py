@@ -6,10 +6,12 @@ from typing import TypeVar
 
 from icu_gaze.core.chance import stream
 from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Engagement, Event, Events, is_task
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.inbox import Inbox
 from icu_gaze.core.people import People
+from icu_gaze.core.plugins import answers, create
 from icu_gaze.core.signals import Signal
 from icu_gaze.core.task import Hint, ObjectOfInterest, Objects, Sound, TaskProgress
 from icu_gaze.evaluation.affect.feelings import Feelings
@@ -23,6 +25,7 @@ from icu_gaze.evaluation.reaching import Reaches
 from icu_gaze.evaluation.sound import sound_events
 from icu_gaze.evaluation.staged.agent import Agent
 from icu_gaze.evaluation.study import Study
+from icu_gaze.evaluation.tasks import Task
 from icu_gaze.evaluation.tasks.showing import ShowingTask
 from icu_gaze.evaluation.tasks.social import SocialTask
 from icu_gaze.evaluation.user_model import UserModel
@@ -44,6 +47,8 @@ class EventEvaluator:
         self.inbox: Inbox[Report] = Inbox(params)
         self.unplaced: list[TaskProgress] = []
         """The last step's acts that raised no event, since their user and object are unknown."""
+        self.fault = ""
+        """What the task plugin did wrong in the last step."""
         self._t: float | None = None
         self._objects: dict[str, ObjectOfInterest] = {}
         self._hints: dict[str, Hint] = {}
@@ -52,8 +57,8 @@ class EventEvaluator:
         self._social, self._showing, self._study = SocialTask(), ShowingTask(), Study()
         self._feelings = Feelings(params.affect)
         self._agent = Agent(params.staged, name, stream(params.seed, f"staged {name}"))
-        plugin = params.task.plugin_class()
-        self._task = plugin() if plugin else None
+        plugin = params.task.plugin
+        self._task: Task | None = create("task.plugin", plugin, "step") if plugin else None
 
     def step(self, people: People, head: Pose, body: Pose) -> Events:
         """`head` is between the eyes, x forward and z up; `body` is that with the neck at rest."""
@@ -62,9 +67,10 @@ class EventEvaluator:
         reports, consumed = self.inbox.take(params)
         for objects in _only(Objects, reports):
             self._objects = {thing.id: thing for thing in objects.objects}
-        people, acts = self._study.heeded(people, _only(TaskProgress, reports), params.study)
-        percepts = self._perceive(people, head)
-        self._feelings.step(percepts.dt, goals_unmet=bool(self._hints))
+        percepts = self._perceive(self._study.people(people, params.study), head)
+        acts = [*_only(TaskProgress, reports), *self._ask_plugin(percepts)]
+        acts = self._study.acts(acts, params.study)
+        self._feelings.step(percepts.dt, goals_unmet=bool(self._usable_hints(percepts)))
         for emotion in _only(Emotion, reports):
             self._feelings.feel(emotion)
 
@@ -97,9 +103,13 @@ class EventEvaluator:
         )
         if params.staged.enabled:
             return self._staged(events, percepts, _only(Signal, reports))
-        hints = self._hints.values()
+        hints = self._usable_hints(percepts).values()
         hint = max(hints, key=lambda each: (each.urgent, self._favour(each.user)), default=None)
         return replace(events, hint=hint)
+
+    def unknown_hints(self) -> list[str]:
+        """The hinted objects that nobody has told it of."""
+        return [hint.object for hint in self._hints.values() if hint.object not in self._objects]
 
     def _perceive(self, people: People, head: Pose) -> Percepts:
         t = people.stamp
@@ -128,8 +138,22 @@ class EventEvaluator:
         for cue in cues:
             yield from self._anticipate(percepts, cue, social=True)
 
-    def _acts(self, percepts: Percepts, reported: list[TaskProgress]) -> Iterator[Event]:
-        for act in (*reported, *(self._task.step(percepts) if self._task else ())):
+    def _ask_plugin(self, percepts: Percepts) -> tuple[TaskProgress, ...]:
+        task, self.fault = self._task, ""
+        try:
+            name = self.params.task.plugin
+            return answers(name, lambda: task.step(percepts), TaskProgress) if task else ()
+        except InputError as error:
+            self.fault = str(error)
+            return ()
+
+    def _usable_hints(self, percepts: Percepts) -> dict[str, Hint]:
+        """In an empty room there is nobody to hint to, and nobody to despair of."""
+        hints = self._hints.items() if percepts.known_people else ()
+        return {user: hint for user, hint in hints if percepts.find(hint.object)}
+
+    def _acts(self, percepts: Percepts, acts: list[TaskProgress]) -> Iterator[Event]:
+        for act in acts:
             yield from self._anticipate(percepts, act, social=False)
             self._feelings.appraise(act)
             self._agent.hinting.see(act)
@@ -150,18 +174,19 @@ class EventEvaluator:
 
     def _staged(self, events: Events, percepts: Percepts, heard: list[Signal]) -> Events:
         agent, view, affect = self._agent, self.params.field_of_view, events.affect
+        hints = self._usable_hints(percepts)
         for signal in heard:
             agent.hear(signal, percepts.t)
         reactions: list[Event] = []
         for signal in agent.perceive(percepts, lambda point: view.holds(percepts.head, point)):
-            reactions += agent.react(signal, percepts, self._hints, affect)
+            reactions += agent.react(signal, percepts, hints, affect)
         agent.hinting.make_way_for(each for each in (*events.events, *reactions) if is_task(each))
-        signals = agent.perform(percepts, self._hints, self._favour, affect)
+        signals = agent.perform(percepts, hints, self._favour, affect)
         return replace(
             events,
             events=(*events.events, *reactions),
             stage=agent.hinting.action.stage if agent.hinting.action else "",
-            intent=agent.hinting.intent(percepts, agent.anticipates),
+            intent=agent.intent(percepts),
             signals=signals,
             beliefs=agent.beliefs(),
         )

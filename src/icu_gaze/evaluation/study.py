@@ -18,19 +18,24 @@ class StudyParams:
 class Study:
     def __init__(self) -> None:
         self._chosen = ""
+        self._tracked = False
 
-    def heeded(
-        self, people: People, acts: list[TaskProgress], params: StudyParams
-    ) -> tuple[People, list[TaskProgress]]:
+    def people(self, people: People, params: StudyParams) -> People:
+        """Those who are heeded. When the chosen player leaves, another is chosen."""
         if params.condition != "player_n":
-            return people, acts
-        if not any(person.id == self._chosen for person in people.people) and people.people:
-            self._chosen = ""
-        self._chosen = params.player or self._chosen or next(filter(None, map(_user, acts)), "")
-        if not self._chosen:
-            return people, acts
+            return people
+        self._chosen = params.player or self._chosen
         alone = tuple(person for person in people.people if person.id == self._chosen)
-        return replace(people, people=alone), [a for a in acts if _user(a) in ("", self._chosen)]
+        if self._tracked and not (alone or params.player):
+            self._chosen = ""
+        self._tracked = bool(alone)
+        return replace(people, people=alone) if self._chosen else people
+
+    def acts(self, acts: list[TaskProgress], params: StudyParams) -> list[TaskProgress]:
+        if params.condition != "player_n":
+            return acts
+        self._chosen = self._chosen or next(filter(None, map(_user, acts)), "")
+        return [act for act in acts if _user(act) in ("", self._chosen)]
 
 
 def _user(act: TaskProgress) -> str:

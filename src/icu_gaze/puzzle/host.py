@@ -1,5 +1,6 @@
 """Runs one game: hands and mice in; the task's progress and the log's entries out."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
@@ -21,7 +22,7 @@ from icu_gaze.puzzle.words import Word
 @dataclass(frozen=True)
 class PuzzleParams:
     scene: str = text("puzzle", "The next game: the puzzle, or a training scene.", *SCENES)
-    air: float = number(180, 1, 36000, "s", "How long the players have.")
+    air: float = number(180, 1, 36000, "s", "How long the players have, from their first move.")
     boxes: int = integer(14, 1, 24, "Spare letters fill the next game's boxes up to this many.")
     board: Board = Board()
     reach: ReachParams = ReachParams(radius=0.1, horizon=0.2, spread=0.0, hold=0.25)
@@ -41,7 +42,8 @@ class Host:
         self._game = self._scene.game
         self._reaches = Reaches()
         self._start: float | None = None
-        self._elapsed = 0.0
+        self._elapsed = self._breathed = 0.0
+        self._first_move = math.inf
         self._lap = -1
         self._pressed = [False for _ in SEATS]
         self._anticipated: dict[int, str] = {}
@@ -63,13 +65,13 @@ class Host:
             )
             for seat in SEATS
         )
-        air, tiles = max(self.params.air - self._elapsed, 0.0), tuple(game.tiles.values())
+        air, tiles = max(self.params.air - self._breathed, 0.0), tuple(game.tiles.values())
         winner = game.richer() if self.outcome == "solved" else None
         return PuzzleState(t, frame, self._name, tiles, players, air, self.outcome, winner)
 
     def step(self, t: float, people: Sequence[Person]) -> list[TaskProgress | Emotion]:
         """The people are in the board's frame."""
-        self.seats.see(people, t)
+        self.seats.see(people, t, self._board.distance)
         seated = [seat for seat in SEATS if self.seats.is_taken(seat)]
         if self.outcome or (self._start is None and not seated):
             return []
@@ -78,10 +80,11 @@ class Host:
             words = " ".join("".join(word) for word in self._scene.words)
             self.entries.append(Entry(0.0, "start", detail=words))
         self._elapsed = t - self._start
+        self._breathed = max(self._elapsed - self._first_move, 0.0)
         told: list[TaskProgress | Emotion] = []
         for seat in seated:
             told += self._move(seat)
-        if self._scene.is_solved() or self._elapsed >= self.params.air:
+        if self._scene.is_solved() or self._breathed >= self.params.air:
             return [*told, *self._end()]
         if (lap := int(self._elapsed / LOOK)) != self._lap:
             self._lap = lap
@@ -107,6 +110,7 @@ class Host:
     def _report(self, seat: int, tile: Tile, cause: str) -> Iterator[TaskProgress]:
         """Judge a move, and make it unless it is only a reach."""
         game, done = self._game, cause != "reach"
+        self._first_move = min(self._first_move, self._elapsed)
         letter = game.holding[seat] or tile.letter
         progress, verdict = self._scene.judge(seat, tile) or (0.0, "")
         if done:
@@ -131,6 +135,8 @@ class Host:
                     yield from self._report(seat, tile, "reach")
 
     def _hint(self, seated: list[int]) -> Iterator[TaskProgress]:
+        for seat in self._hints.keys() - seated:
+            yield TaskProgress(hint=Hint(self._hints.pop(seat).user))
         for seat in seated:
             hint, before = (
                 Hint(self.seats.user(seat), *self._scene.hint(seat)),

@@ -99,7 +99,8 @@ class GazeTraining(Puzzle):
         return [TaskProgress("", box, FAINT, cause="showing", gaze_time=LOOK)]
 
     def judge(self, seat: int, tile: Tile) -> Judgement | None:
-        return None
+        """For the log alone: no progress, so no reaction."""
+        return 0.0, "correct" if tile.id in self._chosen else "incorrect"
 
     def hint(self, seat: int) -> tuple[str, bool]:
         return "", False

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from itertools import permutations
 
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import Hand, Person
 from icu_gaze.puzzle.state import SEATS, Pointer
 
+NEAR = 2.5  # metres from the middle of the board; anyone farther is a bystander
 MOUSE_TIME = 5.0  # seconds that an unpressed mouse keeps the seat from the hand
 
 
@@ -14,6 +16,7 @@ class Seats:
     def __init__(self) -> None:
         self.users = ["" for _ in SEATS]
         self.pointers: list[Pointer | None] = [None for _ in SEATS]
+        self._sides = [0.5, -0.5]
         self._velocities = [Vec3() for _ in SEATS]
         self._mouse_until = [-math.inf for _ in SEATS]
 
@@ -28,15 +31,26 @@ class Seats:
         self.pointers[pointer.seat], self._velocities[pointer.seat] = pointer, Vec3()
         self._mouse_until[pointer.seat] = math.inf if pointer.pressed else t + MOUSE_TIME
 
-    def see(self, people: Sequence[Person], t: float) -> None:
-        """As in a mirror, a hand is on the board wherever it is in front of it, however far."""
-        known = {person.id: person for person in people}
+    def see(self, people: Sequence[Person], t: float, distance: float) -> None:
+        """As in a mirror, a hand is on the board wherever it is in front of it."""
+        centre = Vec3(distance)
+        known = {p.id: p for p in people if p.position._replace(z=0.0).distance(centre) <= NEAR}
         self.users = [user if user in known else "" for user in self.users]
-        waiting = [person for person in people if person.visible and person.id not in self.users]
-        arriving = sorted(waiting, key=lambda person: person.position.x)[: self.users.count("")]
-        for person in sorted(arriving, key=lambda person: -person.position.y):
-            alone_on_the_right = len(arriving) == 1 and person.position.y < 0 and not self.users[1]
-            self.users[1 if alone_on_the_right else self.users.index("")] = person.id
+        free = [seat for seat in SEATS if not self.users[seat]]
+        waiting = [p for p in known.values() if p.visible and p.id not in self.users]
+        arriving = sorted(waiting, key=lambda person: person.position.x)[: len(free)]
+
+        def walk(seats: tuple[int, ...]) -> float:
+            pairs = zip(seats, arriving, strict=True)
+            return sum((person.position.y - self._sides[seat]) ** 2 for seat, person in pairs)
+
+        # By where each seat's player last stood, so that one whose track was lost gets it back.
+        nearest = min(permutations(free, len(arriving)), key=walk)
+        for seat, person in zip(nearest, arriving, strict=True):
+            self.users[seat] = person.id
+        for seat, user in enumerate(self.users):
+            if user:
+                self._sides[seat] = known[user].position.y
         for seat in SEATS:
             if t > self._mouse_until[seat]:
                 self._follow(seat, known.get(self.users[seat]))

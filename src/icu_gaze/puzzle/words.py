@@ -10,7 +10,6 @@ from icu_gaze.core.yaml_files import located
 Word = tuple[str, ...]
 
 LONGEST = 8  # letters; the board is as wide as two people can reach
-JOINERS = "\u200c\u200d"
 
 
 def letters(text: str) -> Word:
@@ -18,7 +17,9 @@ def letters(text: str) -> Word:
     found: list[str] = []
     for character in unicodedata.normalize("NFC", text.lower()):
         category = unicodedata.category(character)
-        if found and (category.startswith("M") or character in JOINERS):
+        if category == "Cf":
+            continue  # invisible, so a box with it would look like one without
+        if found and category.startswith("M"):
             found[-1] += character
         elif category.startswith("L"):
             found.append(character)

@@ -23,6 +23,13 @@ class Health:
             self._logger.warning(message)
         self._problems[key] = (DiagnosticStatus.ERROR if error else DiagnosticStatus.WARN, message)
 
+    def report(self, key: str, message: str, *, quiet: bool = False) -> None:
+        """A problem for as long as there is a message."""
+        if message:
+            self.problem(key, message, quiet=quiet)
+        else:
+            self.clear(key)
+
     def clear(self, key: str) -> None:
         self._problems.pop(key, None)
         self._logged.discard(key)

@@ -6,12 +6,12 @@ from icu_gaze.attention.idle import IdlePolicy
 from icu_gaze.attention.idle.gaito import GaitoParams, gaito
 from icu_gaze.attention.idle.wander import WanderParams, wander
 from icu_gaze.attention.idle.weighted import WeightedParams, weighted
-from icu_gaze.attention.look import Plan
+from icu_gaze.attention.look import Look, Plan
 from icu_gaze.attention.scene import Scene
 from icu_gaze.core.chance import stream
-from icu_gaze.core.errors import unknown
+from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.params import text
-from icu_gaze.core.plugins import load_class
+from icu_gaze.core.plugins import answers, create, load_class
 
 BUILT_IN = ("gaito", "weighted", "wander")
 
@@ -34,6 +34,8 @@ class Idle:
     def __init__(self, params: IdleParams, seed: int) -> None:
         self.params = params
         self._random = {name: stream(seed, name) for name in (*BUILT_IN, "plugin")}
+        self.fault = ""
+        """What a plugin did wrong when it was last asked."""
         self._plugins: dict[str, IdlePolicy] = {}
 
     def plan(self, scene: Scene) -> Plan:
@@ -41,6 +43,7 @@ class Idle:
         return self._by_policy(scene) or wander(scene, self.params.wander, self._random["wander"])
 
     def _by_policy(self, scene: Scene) -> Plan:
+        self.fault = ""
         match name := self.params.policy:
             case "gaito":
                 return gaito(scene, self.params.gaito, self._random[name])
@@ -48,6 +51,12 @@ class Idle:
                 return weighted(scene, self.params.weighted, self._random[name])
             case "wander":
                 return ()
-        if name not in self._plugins:
-            self._plugins[name] = load_class("idle.policy", name, "plan")()
-        return self._plugins[name].plan(scene, self._random["plugin"])
+        try:
+            if name not in self._plugins:
+                self._plugins[name] = create("idle.policy", name, "plan")
+            return answers(
+                name, lambda: self._plugins[name].plan(scene, self._random["plugin"]), Look
+            )
+        except InputError as error:
+            self.fault = str(error)
+            return ()

@@ -84,7 +84,7 @@ class Agent:
         """Reply to another's stage, and look where they act."""
         if signal.stage not in (*ANTICIPATION, "resolution"):
             return
-        if self.anticipates and (reply := self._reply(signal, hints, affect)):
+        if self.anticipates and (reply := self._reply(signal, percepts, hints, affect)):
             self._send(self._emotion(reply, 0.6, percepts, reply_to=signal.action_id))
         thing = percepts.find(signal.target)
         position = thing.position if thing else signal.position
@@ -94,7 +94,8 @@ class Agent:
         about = target, position, params.force, params.gaze_time, t, signal.sender
         event = Event("endogenous", signal.action or "action", *about)
         if signal.stage == "resolution":
-            event = replace(event, expression="positive" if signal.succeeded else "negative")
+            pleased = signal.succeeded != (params.condition == "mistimed")
+            event = replace(event, expression="positive" if pleased else "negative")
             event = replace(event, intensity=params.force)
         yield replace(event, terms=(Term("action", params.force),))
 
@@ -122,16 +123,26 @@ class Agent:
         due, self._outgoing = _split(self._outgoing, t)
         return tuple(replace(signal, stamp=t) for signal in due)
 
+    def intent(self, percepts: Percepts) -> Event | None:
+        """Mistimed, the looks come in the wrong order, and with the wrong face."""
+        mistimed = self.params.condition == "mistimed"
+        at_user = self.anticipates and self.hinting.is_at_user(percepts.t) != mistimed
+        event = self.hinting.intent(percepts, at_user)
+        return replace(event, expression="negative", intensity=0.6) if event and mistimed else event
+
     def beliefs(self) -> tuple[Belief, ...]:
         return tuple(self.mind.beliefs.values())
 
-    def _reply(self, signal: Signal, hints: Mapping[str, Hint], affect: Affect) -> str:
+    def _reply(
+        self, signal: Signal, percepts: Percepts, hints: Mapping[str, Hint], affect: Affect
+    ) -> str:
         if self.mind.beliefs[signal.sender].gap:
             return "confusion"
         if signal.stage != "interruptible":
             return ""
         own = hints.get(signal.partner) or hints.get("")
-        misleads = signal.action == "hint" and own is not None and own.object != signal.target
+        ours = signal.partner in percepts.known_people and percepts.find(signal.target)
+        misleads = signal.action == "hint" and ours and own and own.object != signal.target
         if misleads or (affect.basic == "fear" and affect.intensity >= self.params.shown_from):
             return "fear"
         return "confidence" if self.mind.record(signal.sender).rate() >= 0.5 else "apprehension"

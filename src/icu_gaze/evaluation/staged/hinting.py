@@ -83,15 +83,18 @@ class Hinting:
             if stage == "ended":
                 self.action = None
 
-    def intent(self, percepts: Percepts, anticipate: bool) -> Event | None:
+    def is_at_user(self, t: float) -> bool:
         """At the user, at the object, and in the follow-through at each once more."""
+        if self.action and self.action.stage == "follow_through":
+            return t - self.action.since < self.params.follow_through / 2
+        return self.action is not None and self.action.stage == "interruptible"
+
+    def intent(self, percepts: Percepts, at_user: bool) -> Event | None:
         action = self.action
         if action is None or action.stage == "cancelling":
             return None
-        early = percepts.t - action.since < self.params.follow_through / 2
-        at_user = action.stage == "interruptible" or (action.stage == "follow_through" and early)
         user = percepts.known_people.get(action.partner)
-        thing = user if at_user and anticipate and user else percepts.find(action.target)
+        thing = user if at_user and user else percepts.find(action.target)
         if thing is None:
             return None
         force = self.params.force
@@ -113,7 +116,7 @@ class Hinting:
             desire = waited * favour(hint.user)
             return is_pressing(hint), desire * self._mind.record(f"hint for {hint.user}").rate()
 
-        due = [h for h in hints.values() if percepts.find(h.object) and (rested or is_pressing(h))]
+        due = [h for h in hints.values() if rested or is_pressing(h)]
         due = [hint for hint in due if hint.user not in self._acting]
         if not due or t < self._busy_until:
             return None

@@ -39,7 +39,9 @@ class Mind:
         agent = signal.sender
         belief = self.beliefs.get(agent, Belief(agent))
         if signal.stage:
-            same = belief.action_id == signal.action_id and belief.stage != "ended"
+            # Without ids, beginning again is the only sign of a new action.
+            anew = signal.stage == "interruptible" != belief.stage and not signal.action_id
+            same = belief.action_id == signal.action_id and belief.stage != "ended" and not anew
             before = belief.stage if same else ""
             legal = signal.stage == before or signal.stage in NEXT[before]
             gap = not legal or (same and belief.gap)

@@ -25,7 +25,5 @@ class TaskParams:
     plugin: str = text("", "A task of your own, as module:Class.", read_only=True)
 
     def __post_init__(self) -> None:
-        self.plugin_class()
-
-    def plugin_class(self) -> type[Task] | None:
-        return load_class("task.plugin", self.plugin, "step") if self.plugin else None
+        if self.plugin:
+            load_class("task.plugin", self.plugin, "step")

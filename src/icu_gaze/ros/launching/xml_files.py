@@ -22,6 +22,7 @@ ACTIONS = (
     "push_ros_namespace",
     "set_remap",
     "set_parameter",
+    "set_parameters_from_file",
     "node",
 )
 ATTRIBUTES = {
@@ -32,6 +33,7 @@ ATTRIBUTES = {
     "include": {"file"},
     "push_ros_namespace": {"namespace"},
     "set_remap": {"from", "to"},
+    "set_parameters_from_file": {"filename"},
     "set_parameter": {"name", "value"},
     "node": {"pkg", "exec", "name", "namespace", "output"},
     "param": {"name", "value", "type", "from"},
@@ -57,6 +59,7 @@ class _Scope:
     variables: dict[str, str]
     namespace: str = ""
     remaps: tuple[tuple[str, str], ...] = ()
+    files: tuple[Path, ...] = ()
     params: dict[str, object] = field(default_factory=dict)
 
 
@@ -117,6 +120,8 @@ class _Reader:
                     scope.remaps += ((given["from"], given["to"]),)
                 case "set_parameter":
                     scope.params[given["name"]] = parse_yaml(given["value"])
+                case "set_parameters_from_file":
+                    scope.files += (Path(given["filename"]),)
                 case "node":
                     self.nodes.append(self._node(element, given, scope))
 
@@ -135,7 +140,7 @@ class _Reader:
             raise InputError(f"icu launch cannot start a node of {given['pkg']}: use ros2 launch")
         if given["exec"] not in NODES:
             raise unknown("node", given["exec"], NODES)
-        params: list[Path | dict[str, object]] = []
+        params: list[Path | dict[str, object]] = [*scope.files]
         remaps = scope.remaps
         for child in self._children(element, ("param", "remap")):
             inner = self._attributes(child, scope)

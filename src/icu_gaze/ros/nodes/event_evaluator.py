@@ -70,6 +70,11 @@ class EventEvaluatorNode(IcuNode[Params]):
     def params_changed(self, changes: Mapping[str, Value]) -> None:
         self._evaluator.params = self.params
 
+    def check_health(self) -> None:
+        unknown = ", ".join(self._evaluator.unknown_hints())
+        message = unknown and f"the task hints at {unknown}, which is not among the objects"
+        self.health.report("hints", message, quiet=self.is_starting())
+
     def _reset(self) -> None:
         self._evaluator = EventEvaluator(self.params, self._name)
         self._felt: Affect | None = None
@@ -122,6 +127,8 @@ class EventEvaluatorNode(IcuNode[Params]):
         if felt != self._felt:
             self._felt = felt
             self._affect.publish(to_message(felt))
+        if self._evaluator.fault:
+            self.health.count("task.plugin faults", self._evaluator.fault)
         for act in self._evaluator.unplaced:
             known = f"neither the user '{act.user}' nor the object '{act.object}' is known"
             self.health.count("unplaced task_progress", f"task_progress raised no event: {known}")

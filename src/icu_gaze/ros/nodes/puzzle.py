@@ -1,11 +1,14 @@
 """Hosts the word puzzle, one game after another. To the other nodes it is a task like any other."""
 
+import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
 from icu_head import msg
+from rcl_interfaces.msg import ParameterEvent
+from rclpy.parameter import Parameter
 
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import InputError
@@ -13,7 +16,7 @@ from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.params import Value, integer, number, text
 from icu_gaze.core.people import People, Person
-from icu_gaze.core.task import Objects
+from icu_gaze.core.task import Hint, Objects, TaskProgress
 from icu_gaze.core.transforms import MissingTransformError
 from icu_gaze.puzzle.host import Host, PuzzleParams
 from icu_gaze.puzzle.log import Entry, GameLog
@@ -43,7 +46,8 @@ class PuzzleNode(IcuNode[Params]):
     def __init__(self) -> None:
         super().__init__("puzzle", Params())
         self._words = load_words(self.params.words)
-        self._random = Random(self.params.seed or None)
+        self._seed = self.params.seed or Random().randrange(1, 2**31)
+        self._random = Random(self._seed)
         self._source = HeadSource(self, self.params.head)
         self._transforms = listen_to_tf(self)
         self._objects = self.create_publisher(msg.Objects, "objects", 10)
@@ -55,6 +59,7 @@ class PuzzleNode(IcuNode[Params]):
         self.receive(msg.People, "people", People, self._see)
         self.receive(msg.Pointer, "puzzle/pointer", Pointer, self._click, depth=100)
         self.receive(msg.Focus, "focus", Focus, self._note_gaze)
+        self.listen(ParameterEvent, "/parameter_events", self._note_change)
         self.create_timer(PERIOD, self._tick)
 
     def check_params(self, params: Params, named: Collection[str]) -> None:
@@ -68,6 +73,7 @@ class PuzzleNode(IcuNode[Params]):
         self._objects.publish(to_message(Objects(self.now(), self._frame(), self._host.objects())))
 
     def close(self) -> None:
+        self._progress.publish(to_message(TaskProgress(hint=Hint())))
         if self._host.elapsed is None:
             self._log.path.unlink(missing_ok=True)  # nobody came
         elif not self._host.outcome:
@@ -108,6 +114,13 @@ class PuzzleNode(IcuNode[Params]):
             detail = f"{focus.cause} {focus.expression}"
             self._write(Entry(elapsed, "gaze", user=user, tile=focus.target, detail=detail))
 
+    def _note_change(self, event: ParameterEvent) -> None:
+        """Such as the evaluator's condition, which the log's column would not follow."""
+        if (elapsed := self._host.elapsed) is not None:
+            for each in event.changed_parameters:
+                detail = f"{event.node} {each.name}={Parameter.from_parameter_msg(each).value}"
+                self._write(Entry(elapsed, "parameter", detail=detail))
+
     def _tick(self) -> None:
         now, host, (heard, people) = self.now(), self._host, self._people
         for told in host.step(now, people if now - heard < STALE else []):
@@ -115,7 +128,11 @@ class PuzzleNode(IcuNode[Params]):
                 to_message(told)
             )
         while host.entries:
-            self._write(host.entries.pop(0))
+            self._write(entry := host.entries.pop(0))
+            if entry.event == "start":
+                self._write(
+                    Entry(0.0, "setup", detail=f"{time.strftime('%FT%T%z')} seed={self._seed}")
+                )
         self._state.publish(to_message(host.state(now, self._frame())))
         if host.outcome and self._ended is None:
             self._ended = now

@@ -42,6 +42,9 @@ class SelectiveAttentionNode(IcuNode[Params]):
     def params_changed(self, changes: Mapping[str, Value]) -> None:
         self._attention.params = self.params
 
+    def check_health(self) -> None:
+        self.health.report("idle.policy", self._attention.rules.idle.fault)
+
     def _reset(self) -> None:
         self._attention = SelectiveAttention(self.params)
         self._latest: Events | None = None
