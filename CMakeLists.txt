@@ -22,7 +22,7 @@ function(install_executable name module destination)
 endfunction()
 
 foreach(node perception event_evaluator selective_attention expression
-        camera voice simulator state_publisher narrator puzzle)
+        camera voice simulator state_publisher narrator puzzle recorder)
   install_executable(${node} icu_gaze.ros.nodes.${node} lib/${PROJECT_NAME})
 endforeach()
 

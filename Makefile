@@ -33,7 +33,9 @@ colcon-check: $(BIN)/uv
 
 constraints: $(BIN)/uv
 	$(BIN)/python .ci/requirements.py | $(BIN)/uv pip compile - --quiet --universal --no-header \
-		--no-annotate --python-version 3.10 --override overrides.txt --output-file constraints.txt
+		--no-annotate --python-version 3.10 --override overrides.txt | grep -v "'never'" > $@.new
+	{ echo '# Every version that the Makefile installs. Refresh it with `make constraints`.'; \
+		cat $@.new; } > constraints.txt && rm $@.new
 
 $(BIN)/uv:
 	@test -n "$(PYTHON)" || { echo "MediaPipe needs Python 3.10 to 3.12: install one, or name it with PYTHON=..."; exit 1; }

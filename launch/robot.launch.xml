@@ -3,13 +3,13 @@
 <launch>
   <arg name="camera" default="" description="A preset in launch/cameras. Empty reads image_raw."/>
   <arg name="fixed_frame" default="" description="Empty: odom if there is one, else the URDF's root."/>
-  <include file="$(find-pkg-share icu_head)/launch/stages.launch.xml"/>
-  <include file="$(find-pkg-share icu_head)/launch/voice.launch.xml"/>
 
   <group>
-    <!-- A preset is a set of remaps, which this group keeps to perception. -->
+    <!-- A preset is a set of remaps, for perception and for the recorder. -->
     <include file="$(find-pkg-share icu_head)/launch/cameras/$(var camera).launch.xml"
              if="$(eval &quot;'$(var camera)' != ''&quot;)"/>
+    <include file="$(find-pkg-share icu_head)/launch/stages.launch.xml"/>
+    <include file="$(find-pkg-share icu_head)/launch/voice.launch.xml"/>
     <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen">
       <param from="$(var params)"/>
       <param name="head" value="$(var head)" type="str"/>

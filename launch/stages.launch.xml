@@ -32,4 +32,5 @@
     <param name="use_sim_time" value="$(var use_sim_time)"/>
     <remap from="joint_trajectory" to="$(var trajectory)"/>
   </node>
+  <include file="$(find-pkg-share icu_head)/launch/record.launch.xml"/>
 </launch>

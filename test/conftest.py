@@ -27,3 +27,7 @@ def graph(tmp_path):
     graph = Graph(tmp_path)
     yield graph
     graph.close()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-references", action="store_true", help="of the kept bags")

@@ -19,7 +19,7 @@ Message = Report | Request
 
 
 class Pipeline:
-    """Both steps take the measured joints, and `base`: the URDF's root in the fixed frame."""
+    """The steps take the measured joints, and `base`: the URDF's root in the fixed frame."""
 
     def __init__(
         self,
@@ -44,11 +44,17 @@ class Pipeline:
     def decide(
         self, people: People, joints: Mapping[str, float], base: Pose
     ) -> tuple[Events, Focus]:
+        events = self.evaluate(people, joints, base)
+        return events, self.attend(events)
+
+    def evaluate(self, people: People, joints: Mapping[str, float], base: Pose) -> Events:
         head = self.head
         face = base @ head.robot.pose(head.skull_link, joints) @ head.face
-        events = self.evaluator.step(people, face, self._mount(joints, base) @ head.face_at_rest)
+        return self.evaluator.step(people, face, self._mount(joints, base) @ head.face_at_rest)
+
+    def attend(self, events: Events) -> Focus:
         self._focus = self.attention.step(events)
-        return events, self._focus
+        return self._focus
 
     def move(self, t: float, joints: Mapping[str, float], base: Pose) -> Trajectory | None:
         return self.animator.step(t, self._focus, joints, self._mount(joints, base))

@@ -45,7 +45,7 @@ def rivals(graph, tmp_path):
     (tmp_path / "rivals.yaml").write_text(RIVALS)
     (tmp_path / "params.yaml").write_text(ONLY_FORCE)
     arguments = f"scenario:={tmp_path}/rivals.yaml", f"params:={tmp_path}/params.yaml"
-    return graph.icu("launch", "sim", *arguments)
+    return graph.launch("sim", *arguments)
 
 
 def test_the_head_looks_from_one_to_another_of_three_real_people(graph, data):
@@ -121,7 +121,7 @@ def test_parameters_are_refused_with_the_reason_dumped_and_loaded(graph, tmp_pat
 
 
 def test_a_second_robot_keeps_to_its_namespace_and_every_node_reports(graph):
-    graph.icu("launch", "sim", "namespace:=two", "frame_prefix:=two/", "controller:=neck")
+    graph.launch("sim", "namespace:=two", "frame_prefix:=two/", "controller:=neck")
     trajectories = graph.collect(JointTrajectory, "/two/neck/joint_trajectory", 1)
     engagement = graph.collect(Engagement, "/two/engagement")
     reports = graph.collect(DiagnosticArray, "/diagnostics")
@@ -182,6 +182,6 @@ def test_ctrl_c_ends_every_node_without_a_traceback(graph, rivals, presses):
     ],
 )
 def test_bad_input_ends_the_launch_with_one_clear_line(graph, arguments, reason):
-    code, output = icu(graph, "launch", *arguments)
+    code, output = icu(graph, "launch", *arguments, "force:=true")
     (line,) = output.splitlines()
     assert (code, line.startswith("icu launch: "), reason in line) == (1, True, True)

@@ -51,7 +51,7 @@ def test_two_scripted_people_play_a_whole_game_with_the_grab_gesture(graph, tmp_
     (tmp_path / "play.yaml").write_text(yaml.dump({"duration": 600, "people": people}))
 
     arguments = {"scenario": tmp_path / "play.yaml", "words": words, "logs": tmp_path, "seed": SEED}
-    launch = graph.icu("launch", "puzzle", *(f"{key}:={value}" for key, value in arguments.items()))
+    launch = graph.launch("puzzle", *(f"{key}:={value}" for key, value in arguments.items()))
     states = graph.collect(msg.PuzzleState, "puzzle/state", LATCHED)
     focus = graph.collect(msg.Focus, "focus")
     graph.wait_for(
@@ -77,7 +77,7 @@ def test_two_scripted_people_play_a_whole_game_with_the_grab_gesture(graph, tmp_
 
 
 def test_the_mouse_plays_and_the_condition_reaches_the_evaluator(graph, tmp_path):
-    graph.icu("launch", "puzzle", "condition:=idle", "scene:=emotion", f"logs:={tmp_path}")
+    graph.launch("puzzle", "condition:=idle", "scene:=emotion", f"logs:={tmp_path}")
     states = graph.collect(msg.PuzzleState, "puzzle/state", LATCHED)
     events = graph.collect(msg.Events, "events")
     mouse = graph.publisher(msg.Pointer, "puzzle/pointer")

@@ -31,7 +31,7 @@ people: [{id: a, position: [2.5, 0.5, 1.6]}]
 def focus(graph, tmp_path):
     """Of a robot that stands a metre along x from the origin of odom."""
     (tmp_path / "scene.yaml").write_text(SCENARIO)
-    graph.icu("launch", "sim", f"scenario:={tmp_path}/scene.yaml", "narrate:=false")
+    graph.launch("sim", f"scenario:={tmp_path}/scene.yaml", "narrate:=false")
     events, focus = graph.collect(msg.Events, "events", 1), graph.collect(msg.Focus, "focus")
     graph.wait_for(
         lambda: focus and events and events[-1].people and events[-1].body.position.x > 1

@@ -77,6 +77,10 @@ class Graph:
         module = [sys.executable, "-m", "icu_gaze.ros.nodes", name]
         return self.start(*module, "--ros-args", *flags, *ros_args)
 
+    def launch(self, name, *arguments):
+        """Without the three seconds of looking for a real head."""
+        return self.icu("launch", name, *arguments, "force:=true")
+
     def icu(self, *arguments):
         return self.start(sys.executable, "-m", "icu_gaze.cli", *arguments)
 

@@ -22,5 +22,14 @@ def run(args: argparse.Namespace) -> int:
         if not (name and operator):
             raise InputError(f"write arguments as name:=value, not '{argument}'")
         arguments[name] = value
-    launch(read_launch_file(find("launch file", args.name, "launch", ".launch.xml"), arguments))
+    force = arguments.pop("force", "false").lower() == "true"
+    nodes = read_launch_file(find("launch file", args.name, "launch", ".launch.xml"), arguments)
+    for node in nodes:
+        if node.executable == "simulator" and not force:
+            from icu_gaze.ros.tools import refuse_a_real_head, tool_node
+
+            trajectory = dict(node.remaps).get("joint_trajectory", "joint_trajectory")
+            with tool_node("_icu_launch", node.namespace) as probe:
+                refuse_a_real_head(probe, "add force:=true", trajectory)
+    launch(nodes)
     return 0

@@ -1,8 +1,6 @@
 """Run a scenario through the whole loop, without DDS and faster than real time."""
 
 import argparse
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
+    from icu_gaze.cli.runs import write_with_progress
     from icu_gaze.head.profile import load_head
     from icu_gaze.pipeline import Pipeline
-    from icu_gaze.sim.csv_files import write_run
-    from icu_gaze.sim.loop import Decision, Tick, simulate
+    from icu_gaze.sim.loop import simulate
     from icu_gaze.sim.scenario_files import load_scenario
     from icu_gaze.sim.world import World
 
@@ -42,22 +38,9 @@ def run(args: argparse.Namespace) -> int:
         World(head, scenario, simulator),
         Pipeline(head, evaluation, attention, expression),
     )
-    gaze: Counter[str] = Counter()
-
-    def watched() -> Iterator[Decision | Tick]:
-        with tqdm(total=round(scenario.duration), unit="s", delay=1, mininterval=0.5) as progress:
-            for record in simulate(world, pipeline, scenario.duration, objects):
-                if isinstance(record, Decision):
-                    if fault := pipeline.evaluator.fault or pipeline.attention.rules.idle.fault:
-                        raise InputError(fault)
-                    gaze[record.focus.target or "nothing"] += 1
-                progress.update(int(record.t) - progress.n)
-                yield record
-            progress.update(round(scenario.duration) - progress.n)
-
-    write_run(watched(), list(head.joints), args.out)
-    shares = ", ".join(f"{id_} {n / gaze.total():.0%}" for id_, n in gaze.most_common(8))
-    print(f"Wrote {scenario.duration:g} s to {args.out}. Gaze: {shares}")
+    records = simulate(world, pipeline, scenario.duration, objects)
+    gaze = write_with_progress(records, pipeline, scenario.duration, args.out)
+    print(f"Wrote {scenario.duration:g} s to {args.out}. Gaze: {gaze}")
     return 0
 
 

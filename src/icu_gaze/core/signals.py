@@ -1,11 +1,11 @@
 """What agents tell one another about their actions. The messages describe each field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.geometry import Pose, Vec3
 
 Stage = Literal[
     "interruptible", "uninterruptible", "resolution", "follow_through", "cancelling", "ended", ""
@@ -36,6 +36,12 @@ class Signal:
             raise InputError("a signal needs a sender")
         if self.emotion:
             object.__setattr__(self, "emotion", Emotion(self.emotion, self.intensity).name)
+
+    def seen_from(self, frame: str, own_frame: Pose | None) -> "Signal":
+        """In another frame. With no transform from its own, it is heard without its places."""
+        places = (self.position, self.origin)
+        position, origin = (own_frame.apply(p) if own_frame and p else None for p in places)
+        return replace(self, frame=frame, position=position, origin=origin)
 
 
 @dataclass(frozen=True, slots=True)

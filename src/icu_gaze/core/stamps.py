@@ -11,15 +11,15 @@ class StampGate:
     def __init__(self) -> None:
         self.dropped = 0
         self.restamped = 0
-        self._latest = -math.inf
+        self.latest = -math.inf
 
     def admit(self, stamp: float, now: float) -> float | None:
         """The stamp to use, or None to drop the input."""
         if abs(stamp - now) > MAX_SKEW:
             self.restamped += 1
             stamp = now
-        if stamp <= self._latest:
+        if stamp <= self.latest:
             self.dropped += 1
             return None
-        self._latest = stamp
+        self.latest = stamp
         return stamp

@@ -58,6 +58,11 @@ class Transforms:
     def connects(self, frame: str, other: str) -> bool:
         return self._ancestry(frame)[-1] == self._ancestry(other)[-1]
 
+    def fixed_frame(self, chosen: str, root: str, prefix: str = "") -> str:
+        """The chosen frame; if none is, `odom` where there is one, else the URDF's `root`."""
+        joined = (f for f in (f"{prefix}odom", "odom") if self.connects(f, prefix + root))
+        return chosen or next(joined, prefix + root)
+
     def hangs_from(self, frame: str, ancestor: str) -> bool:
         return ancestor in self._ancestry(frame)
 

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.resources import find
-from icu_gaze.core.yaml_files import Section, located, read_yaml
+from icu_gaze.core.yaml_files import Section, located, parse_yaml, read_yaml
 from icu_gaze.head.model import AXES, Anatomy, Feature, Head
 from icu_gaze.head.urdf import Robot, read_robot
 
@@ -54,6 +55,17 @@ def read_profile(name_or_path: str | Path) -> Profile:
         if path.suffix in (".urdf", ".xacro"):
             raise InputError("this is a URDF, not a profile; 'icu head init' makes one from it")
         data = read_yaml(path)
+    return _profile(data, path)
+
+
+def parse_profile(text: str, path: Path) -> Profile:
+    with located(path):
+        data = parse_yaml(text)
+    return _profile(data, path)
+
+
+def _profile(data: Any, path: Path) -> Profile:
+    with located(path):
         # Before the keys are checked, since a later format would have other ones.
         if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
             raise InputError(f"version must be {VERSION}, not {data['version']!r}")

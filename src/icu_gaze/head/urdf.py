@@ -149,7 +149,7 @@ def _expand(path: Path, args: Mapping[str, str]) -> str:
     import xacro  # only those who use it pay for the import
 
     try:
-        return str(xacro.process_file(str(path), mappings=dict(args)).toxml())
+        return str(xacro.process_file(str(path), mappings=dict(args)).documentElement.toxml())
     except Exception as error:  # xacro evaluates Python, so anything can come out
         raise InputError(f"xacro failed: {' '.join(str(error).split())}") from None
 

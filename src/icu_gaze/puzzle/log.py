@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.spreadsheets import cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,4 +45,4 @@ class GameLog:
 
     def _write(self, mode: str, row: list[object]) -> None:
         with self.path.open(mode, newline="", encoding="utf-8") as file:
-            csv.writer(file, lineterminator="\n").writerow(row)
+            csv.writer(file, lineterminator="\n").writerow(map(cell, row))

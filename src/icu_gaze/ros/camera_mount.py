@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from icu_gaze.core.geometry import OPTICAL, Pose, Vec3
 from icu_gaze.head.model import Head
 from icu_gaze.ros.node import IcuNode
-from icu_gaze.ros.tf import fixed_frame, listen_to_tf
+from icu_gaze.ros.tf import listen_to_tf
 
 OUT_OF_DATE = 0.5  # seconds
 
@@ -66,4 +66,4 @@ class CameraMount:
     def _fixed_frame(self, head: Head) -> str:
         params = self._node.params
         root = head.robot.root
-        return fixed_frame(self._transforms, params.fixed_frame, root, params.frame_prefix)
+        return self._transforms.fixed_frame(params.fixed_frame, root, params.frame_prefix)

@@ -12,6 +12,7 @@ NODES = (
     "state_publisher",
     "narrator",
     "puzzle",
+    "recorder",
     "voice",
     "camera",
     "perception",

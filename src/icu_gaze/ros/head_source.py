@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+import yaml
 from std_msgs.msg import String
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.yaml_files import read_yaml
 from icu_gaze.head.profile import Head, read_profile
 from icu_gaze.ros.node import LATCHED, IcuNode
 
@@ -14,6 +16,7 @@ class HeadSource:
     def __init__(self, node: IcuNode[Any], name_or_path: str | Path) -> None:
         self._node = node
         self._profile = read_profile(name_or_path)
+        self.profile_text = yaml.safe_dump(read_yaml(self._profile.path), sort_keys=False)
         self.topic = self._profile.urdf_topic
         """Where the URDF comes from; empty for a file."""
         self.head: Head | None = None

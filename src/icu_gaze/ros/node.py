@@ -1,10 +1,12 @@
 """What all our nodes share: declared parameters, diagnostics, checked inputs and a clock."""
 
+import json
 import time
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Generic, TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray
+from icu_head import msg
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.node import Node
 from rclpy.parameter import Parameter
@@ -12,9 +14,10 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.params import Value, declarations, updated, values
+from icu_gaze.core.saved_state import SavedState
 from icu_gaze.ros.descriptors import describe, plain, to_parameter
 from icu_gaze.ros.health import Health
-from icu_gaze.ros.messages import to_time
+from icu_gaze.ros.messages import to_message, to_time
 from icu_gaze.ros.param_files import belongs_to_ros
 from icu_gaze.wire.codec import read
 
@@ -40,6 +43,8 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         self._time = 0.0
         self._resets: list[Callable[[], None]] = []
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self._saved_state = self.create_publisher(msg.SavedState, "saved_state", 10)
+        self._recorders = 0
         self.create_timer(1.0, self._report)
 
     def check_params(self, params: P, named: Collection[str]) -> None:
@@ -50,6 +55,10 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
 
     def check_health(self) -> None:
         """Override this to update `self.health` before each report."""
+
+    def saved(self, blank: SavedState) -> SavedState:
+        """Override this to add what a replay needs besides the parameters."""
+        return blank
 
     def close(self) -> None:
         """Override this to release devices and threads."""
@@ -146,3 +155,7 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         self.check_health()
         report.status = [self.health.status(self.get_fully_qualified_name().lstrip("/"))]
         self._diagnostics.publish(report)
+        before, self._recorders = self._recorders, self._saved_state.get_subscription_count()
+        if self._recorders > before:
+            blank = SavedState(0.0, "", self.get_name(), json.dumps(values(self.params)))
+            self._saved_state.publish(to_message(self.saved(blank)))

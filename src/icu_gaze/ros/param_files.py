@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.params import declarations, updated
@@ -13,7 +13,6 @@ from icu_gaze.core.resources import find, share
 from icu_gaze.core.yaml_files import located, read_yaml
 from icu_gaze.ros.catalog import NODES, default_params
 
-P = TypeVar("P")
 Sections = dict[str, dict[str, object]]
 """Values by dotted name, under each node name or wildcard."""
 
@@ -27,12 +26,18 @@ def belongs_to_ros(name: str) -> bool:
 
 def load(path: str | Path | None, node: str) -> Any:
     """The parameters of one of our nodes under a file, which may be a bundled one's bare name."""
-    params = default_params(node)
-    if path is None:
-        return params
+    return updated(default_params(node), {} if path is None else given(path, node))
+
+
+def given(path: str | Path, node: str) -> dict[str, object]:
+    """Only the values that the file names for that node."""
     file = locate(path)
     check(file)
-    return applied(file, f"/{node}", params)
+    with located(file):
+        defaults = default_params(node)
+        changes = _ours(select(read(file), f"/{node}", declarations(defaults)))
+        updated(defaults, changes)
+    return changes
 
 
 def locate(name: str | Path) -> Path:
@@ -44,31 +49,24 @@ def locate(name: str | Path) -> Path:
 def check(path: Path) -> None:
     """Check what a file holds for all our nodes, in any namespace."""
     with located(path):
-        for pattern, given in read(path).items():
+        for pattern, section in read(path).items():
             name = pattern.rpartition("/")[2]
             with located(pattern):
                 if name in NODES:
-                    updated(default_params(name), _ours(given))
+                    updated(default_params(name), _ours(section))
                 elif "*" in name:
-                    _check_wildcard(path, given)
+                    _check_wildcard(path, section)
                 elif get_close_matches(name, NODES, cutoff=TYPO) and not _extends_ours(name):
                     raise unknown("node", name, NODES)
-
-
-def applied(path: Path, full_name: str, params: P) -> P:
-    """`params` with the values that a file holds for the node of that name."""
-    with located(path):
-        changes = select(read(path), full_name, declarations(params))
-        return updated(params, _ours(changes))
 
 
 def select(sections: Sections, full_name: str, declared: Mapping[str, object]) -> dict[str, object]:
     """A node's values. Under a wildcard, those that it does not declare are other nodes'."""
     selected: dict[str, object] = {}
-    for pattern, given in sections.items():
+    for pattern, section in sections.items():
         if matches(pattern, full_name):
             shared = "*" in pattern.rpartition("/")[2]
-            selected |= {k: v for k, v in given.items() if k in declared or not shared}
+            selected |= {k: v for k, v in section.items() if k in declared or not shared}
     return selected
 
 
@@ -80,8 +78,8 @@ def matches(pattern: str, full_name: str) -> bool:
 
 def read(path: Path) -> Sections:
     sections: Sections = {}
-    for pattern, given in _sections(read_yaml(path), ""):
-        sections.setdefault(pattern, {}).update(_flatten(given, ""))
+    for pattern, section in _sections(read_yaml(path), ""):
+        sections.setdefault(pattern, {}).update(_flatten(section, ""))
     return sections
 
 
@@ -110,8 +108,8 @@ def _flatten(data: object, prefix: str) -> Iterator[tuple[str, object]]:
         raise InputError(f"'{PARAMETERS}' must hold 'name: value' pairs")
 
 
-def _ours(given: Mapping[str, object]) -> dict[str, object]:
-    return {name: value for name, value in given.items() if not belongs_to_ros(name)}
+def _ours(section: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in section.items() if not belongs_to_ros(name)}
 
 
 def _extends_ours(name: str) -> bool:
@@ -119,8 +117,8 @@ def _extends_ours(name: str) -> bool:
     return any(node in name and name != f"{node}s" for node in NODES)
 
 
-def _check_wildcard(path: Path, given: Mapping[str, object]) -> None:
-    unclaimed, known = _ours(given), ["use_sim_time"]
+def _check_wildcard(path: Path, section: Mapping[str, object]) -> None:
+    unclaimed, known = _ours(section), ["use_sim_time"]
     for node in NODES:
         if not unclaimed:
             return

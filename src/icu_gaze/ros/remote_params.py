@@ -8,10 +8,10 @@ from typing import Any
 import rclpy
 from rcl_interfaces import srv
 from rclpy.parameter import Parameter, parameter_value_to_python
-from rclpy.signals import SignalHandlerOptions
 
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.ros.descriptors import plain, to_parameter
+from icu_gaze.ros.tools import tool_node
 
 PATIENCE = 8.0  # seconds, for discovery and again for an answer
 
@@ -69,12 +69,8 @@ class RemoteParams:
 
 @contextmanager
 def remote_params(name: str) -> Iterator[RemoteParams]:
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    try:
-        node = rclpy.create_node("_icu_param", start_parameter_services=False, enable_rosout=False)
+    with tool_node("_icu_param") as node:
         yield RemoteParams(node, name)
-    finally:
-        rclpy.try_shutdown()
 
 
 def _typed(name: str, value: Any) -> Parameter:

@@ -43,12 +43,6 @@ def listen_to_tf(node: IcuNode[Any]) -> Transforms:
     return transforms
 
 
-def fixed_frame(transforms: Transforms, chosen: str, root: str, prefix: str = "") -> str:
-    """The chosen frame; if none is, `odom` where there is one, else the URDF's `root`."""
-    joined = (f for f in (f"{prefix}odom", "odom") if transforms.connects(f, prefix + root))
-    return chosen or next(joined, prefix + root)
-
-
 class TfBroadcaster:
     def __init__(self, node: IcuNode[Any], *, static: bool = False) -> None:
         """A static broadcaster's listeners get only its last message, so send all links at once."""

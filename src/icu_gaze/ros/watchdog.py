@@ -23,6 +23,10 @@ class Watchdog:
         node.when_time_jumps(self._reset)
         node.create_timer(PERIOD, self._watch)
 
+    @property
+    def last_step(self) -> float:
+        return max(self._gate.latest, 0.0)
+
     def admit(self, stamp: float) -> float | None:
         """The stamp to step on, or None if the input is out of order."""
         now, health = self._node.now(), self._node.health

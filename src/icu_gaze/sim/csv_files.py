@@ -1,23 +1,32 @@
 """The CSV files of a run. docs/scenarios.md describes their columns."""
 
 import csv
+import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import X_AXIS
+from icu_gaze.core.spreadsheets import cell
+from icu_gaze.head.profile import Head
 from icu_gaze.sim.loop import Decision, Tick
 
 TERMS = ("distance", "progress", "user")
-FOCUS = "t target kind force averted cause expression intensity x y z stamp reason"
+FOCUS = "t target kind force averted cause expression intensity x y z stamp in_conversation reason"
+PEOPLE = "t id distance x y z head_yaw head_pitch visible looking speaking"
+PEOPLE_PERIOD = 0.099  # seconds; ten rows a second are enough for a person
 EVENTS = "t target kind force won cause user strength habituation expression intensity gaze_time"
 
 
-def write_run(records: Iterable[Decision | Tick], joints: Sequence[str], folder: Path) -> None:
+def write_run(records: Iterable[Decision | Tick], head: Head, folder: Path) -> None:
     """A run that is cut short leaves the files of the one before as they were."""
+    joints, sampled = list(head.joints), -math.inf
     headers = {
         "focus": FOCUS.split(),
         "events": [*EVENTS.split(), *(f"{t}_{part}" for t in TERMS for part in ("f", "weight"))],
+        "people": PEOPLE.split(),
         "commands": ["t", *joints],
         "joints": ["t", *joints],
     }
@@ -30,10 +39,14 @@ def write_run(records: Iterable[Decision | Tick], joints: Sequence[str], folder:
                 stack.callback(draft.unlink, missing_ok=True)
                 file = stack.enter_context(draft.open("w", newline="", encoding="utf-8"))
                 writers[name] = csv.writer(file, lineterminator="\n"), file
-                writers[name][0].writerow(headers[name])
+                writers[name][0].writerow(map(cell, headers[name]))
             for record in records:
                 for name, row in _rows(record, joints):
-                    writers[name][0].writerow(map(_cell, row))
+                    writers[name][0].writerow(map(cell, row))
+                if isinstance(record, Decision) and record.t - sampled >= PEOPLE_PERIOD:
+                    sampled = record.t
+                    writers["people"][0].writerows(map(cell, row) for row in _people(record))
+            (folder / "head.json").write_text(json.dumps(_described(head)) + "\n")
             for name, draft in drafts.items():
                 writers[name][1].close()
                 draft.replace(draft.with_suffix(""))
@@ -49,7 +62,8 @@ def _rows(record: Decision | Tick, joints: Sequence[str]) -> Iterator[tuple[str,
         return
     focus = record.focus
     row: list[object] = [t, focus.target, focus.kind, focus.force, int(focus.averted), focus.cause]
-    row += [focus.expression, focus.intensity, *focus.position, focus.stamp, focus.reason]
+    row += [focus.expression, focus.intensity, *focus.position, focus.stamp]
+    row += [int(focus.in_conversation), focus.reason]
     yield "focus", row
     for place, claim in enumerate(focus.claims):
         event = claim.event
@@ -57,8 +71,19 @@ def _rows(record: Decision | Tick, joints: Sequence[str]) -> Iterator[tuple[str,
         row += [claim.strength, claim.habituation, event.expression, event.intensity]
         row.append(event.gaze_time)
         terms = {term.name: (term.value, term.weight) for term in event.terms}
-        yield "events", row + [cell for name in TERMS for cell in terms.get(name, ("", ""))]
+        yield "events", row + [part for name in TERMS for part in terms.get(name, ("", ""))]
 
 
-def _cell(value: object) -> object:
-    return round(value, 6) + 0.0 if isinstance(value, float) else value
+def _people(decision: Decision) -> Iterator[list[object]]:
+    eyes = decision.events.head.position
+    for each in decision.events.people:
+        facing = each.orientation.rotate(X_AXIS).angles() if each.orientation else ("", "")
+        states = map(int, (each.visible, each.looking, each.speaking))
+        yield [decision.t, each.id, eyes.distance(each.position), *each.position, *facing, *states]
+
+
+def _described(head: Head) -> dict[str, object]:
+    """What a report must know to read the joints."""
+    lids = ({"joint": lid.joint, "open": lid.neutral, "closed": lid.low} for lid in head.lids)
+    gaze = [name for name, joint in head.joints.items() if joint.part != "face"]
+    return {"gaze": gaze, "lid": next(lids, None)}

@@ -29,6 +29,7 @@ BACKLOG = 1000  # lines; a stalled terminal must not stall a node
 class _Child:
     def __init__(self, node: Launched, command: list[str]) -> None:
         self.name = node.name
+        self.is_dispensable = node.executable == "recorder"
         self.ready = False
         self.complaint = ""
         self._lines: deque[str] = deque(maxlen=BACKLOG)
@@ -90,8 +91,11 @@ def _watch(children: list[_Child], stopped: Callable[[], bool]) -> _Child | None
     showing, deadline = False, time.monotonic() + SLOWEST_START
     while not stopped() and any(child.process.poll() is None for child in children):
         time.sleep(POLL)
-        if failed := next((child for child in children if child.process.poll()), None):
-            return failed
+        for failed in [child for child in children if child.process.poll()]:
+            if not (failed.is_dispensable and failed.ready):
+                return failed
+            children.remove(failed)
+            print(f"[{failed.name}] ended with exit code {failed.process.returncode}", flush=True)
         if not showing and (all(c.ready for c in children) or time.monotonic() > deadline):
             showing = True
             print(f"Started {', '.join(c.name for c in children)}. Ctrl-C ends them.", flush=True)

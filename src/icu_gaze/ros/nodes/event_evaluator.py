@@ -13,6 +13,7 @@ from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.object_files import load_objects, placed
 from icu_gaze.core.params import Value, number, text
 from icu_gaze.core.people import People
+from icu_gaze.core.saved_state import SavedState
 from icu_gaze.core.signals import Signal
 from icu_gaze.core.task import ObjectOfInterest, Objects, Sound, TaskProgress
 from icu_gaze.core.transforms import MissingTransformError
@@ -22,8 +23,9 @@ from icu_gaze.ros.messages import to_message
 from icu_gaze.ros.node import ANY_PUBLISHER, LATCHED, IcuNode
 from icu_gaze.ros.process import run
 from icu_gaze.ros.robot_params import RobotParams
-from icu_gaze.ros.tf import fixed_frame, listen_to_tf
+from icu_gaze.ros.tf import listen_to_tf
 from icu_gaze.ros.watchdog import Watchdog
+from icu_gaze.wire import state
 from icu_gaze.wire.codec import read
 
 NO_OBJECTS = Objects(0.0, "")
@@ -75,6 +77,9 @@ class EventEvaluatorNode(IcuNode[Params]):
         message = unknown and f"the task hints at {unknown}, which is not among the objects"
         self.health.report("hints", message, quiet=self.is_starting())
 
+    def saved(self, blank: SavedState) -> SavedState:
+        return replace(blank, stamp=self._watchdog.last_step, state=state.save(self._evaluator))
+
     def _reset(self) -> None:
         self._evaluator = EventEvaluator(self.params, self._name)
         self._felt: Affect | None = None
@@ -87,14 +92,11 @@ class EventEvaluatorNode(IcuNode[Params]):
         self._evaluator.inbox.put(report)
 
     def _overhear(self, signal: Signal) -> None:
-        """With no transform from the sender's frame, the signal is heard without its places."""
-        if signal.sender == self._name or signal.observer:
-            return
-        known = self._transforms.connects(self._frame, signal.frame or self._frame)
-        places = (signal.position, signal.origin)
-        pose = self._pose_of(signal.frame) if known else None
-        position, origin = (pose.apply(p) if pose and p else None for p in places)
-        self._tell(replace(signal, frame=self._frame, position=position, origin=origin))
+        if signal.sender != self._name and not signal.observer:
+            known = self._transforms.connects(self._frame, signal.frame or self._frame)
+            self._tell(
+                signal.seen_from(self._frame, self._pose_of(signal.frame) if known else None)
+            )
 
     def _hear(self, message: Vector3Stamped) -> None:
         try:
@@ -114,7 +116,7 @@ class EventEvaluatorNode(IcuNode[Params]):
         head, prefix = self._source.head, self.params.frame_prefix
         if head is None:
             return
-        self._frame = people.frame or fixed_frame(self._transforms, "", head.robot.root, prefix)
+        self._frame = people.frame or self._transforms.fixed_frame("", head.robot.root, prefix)
         self._place_objects(people.stamp)
         events = self._evaluator.step(replace(people, frame=self._frame), *self._head_poses())
         self._events.publish(to_message(events))

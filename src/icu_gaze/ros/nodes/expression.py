@@ -1,7 +1,7 @@
 """Turns the focus into trajectories for the head's controllers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from icu_head import msg
@@ -11,6 +11,7 @@ from trajectory_msgs.msg import JointTrajectory
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.params import Value, number
+from icu_gaze.core.saved_state import SavedState
 from icu_gaze.expression.animator import Animator, ExpressionParams
 from icu_gaze.expression.feedback import unmeasured
 from icu_gaze.head.profile import Head
@@ -62,6 +63,12 @@ class Expression(IcuNode[Params]):
             p.topic_name for p in self._controllers.values() if not p.get_subscription_count()
         ]
         self._complain("unheard", topics and f"no controller listens to {', '.join(topics)}")
+
+    def saved(self, blank: SavedState) -> SavedState:
+        head = self._source.head
+        return replace(
+            blank, profile=self._source.profile_text, urdf=head.robot.xml if head else ""
+        )
 
     def _hear(self, focus: Focus) -> None:
         self._focus = focus

@@ -11,6 +11,7 @@ from icu_gaze.attention.params import AttentionParams
 from icu_gaze.core.events import Events
 from icu_gaze.core.params import Value, number
 from icu_gaze.core.requests import Gesture, Request, Speech
+from icu_gaze.core.saved_state import SavedState
 from icu_gaze.ros.head_source import HeadSource
 from icu_gaze.ros.look_server import LookServer, PointHeadParams
 from icu_gaze.ros.messages import to_message
@@ -18,6 +19,7 @@ from icu_gaze.ros.node import IcuNode
 from icu_gaze.ros.process import run
 from icu_gaze.ros.robot_params import RobotParams
 from icu_gaze.ros.watchdog import Watchdog
+from icu_gaze.wire import state
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,9 @@ class SelectiveAttentionNode(IcuNode[Params]):
 
     def check_health(self) -> None:
         self.health.report("idle.policy", self._attention.rules.idle.fault)
+
+    def saved(self, blank: SavedState) -> SavedState:
+        return replace(blank, stamp=self._watchdog.last_step, state=state.save(self._attention))
 
     def _reset(self) -> None:
         self._attention = SelectiveAttention(self.params)

@@ -1,0 +1,1 @@
+"""rosbag2 folders, without ROS: writing, repairing, reading and replaying them."""

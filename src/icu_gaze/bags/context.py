@@ -1,0 +1,38 @@
+"""What a bag says about the nodes that ran: their parameters and state, and the head."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from icu_gaze.bags.reader import Bag
+from icu_gaze.core.saved_state import SavedState
+from icu_gaze.head.profile import Head, load_head, parse_profile
+from icu_gaze.wire.codec import read
+
+
+@dataclass
+class Context:
+    saved: dict[str, SavedState] = field(default_factory=dict)
+
+    def parameters(self, node: str) -> dict[str, object]:
+        return dict(json.loads(self.saved[node].parameters)) if node in self.saved else {}
+
+    def head(self) -> Head:
+        """The recorded head, or else the default one."""
+        saved = self.saved.get("expression")
+        if not (saved and saved.urdf):
+            return load_head()
+        return parse_profile(saved.profile, Path("the recorded profile")).head(saved.urdf)
+
+    @property
+    def prefix(self) -> str:
+        return str(self.parameters("expression").get("frame_prefix", ""))
+
+
+def read_context(bag: Bag) -> Context:
+    """The first that each node saved."""
+    context = Context()
+    for record in bag.records(["saved_state"]):
+        saved = read(bag.decode(record), SavedState)
+        context.saved.setdefault(saved.node, saved)
+    return context

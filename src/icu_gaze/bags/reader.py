@@ -1,0 +1,111 @@
+"""Reads any rosbag2 bag: MCAP or sqlite3, split or compressed, from Humble on."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rosbags.highlevel import AnyReader
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+
+from icu_gaze.bags.definitions import definition
+from icu_gaze.bags.topics import SHARED
+from icu_gaze.bags.writer import METADATA
+from icu_gaze.core.errors import InputError, unknown
+
+ANCHORS = ("people", "focus", "image_raw")
+"""Their namespace is the robot's."""
+
+
+class DamagedBagError(InputError):
+    """The file itself is at fault, not one message in it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    topic: str
+    """Relative, if it is in the robot's namespace."""
+    t: float
+    type: str
+    data: bytes
+
+
+class Bag:
+    def __init__(self, path: Path, remaps: Mapping[str, str] | None = None) -> None:
+        """`remaps` gives, for a name in the bag, the name that we know it by."""
+        self.path = path
+        if not path.exists():
+            raise InputError(f"{path}: no such bag")
+        if path.is_dir() and not (path / METADATA).exists():
+            cure = f"; if its recorder was killed, run: icu repair {path}"
+            raise InputError(f"{path} has no {METADATA}{cure if any(path.glob('*.mcap')) else ''}")
+        with self._reading():
+            self._reader = AnyReader([path], default_typestore=get_typestore(Stores.ROS2_HUMBLE))
+            self._reader.open()
+        self.connections = [each for each in self._reader.connections if each.msgcount]
+        self._names = _local_names({each.topic for each in self.connections}, remaps or {})
+        self.topics = {self._names[each.topic]: each for each in self.connections}
+
+    def __enter__(self) -> "Bag":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._reader.close()
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self._reader.start_time / 1e9, self._reader.end_time / 1e9
+
+    def holds(self, topic: str, type_ending: str) -> bool:
+        return topic in self.topics and self.topics[topic].msgtype.endswith(type_ending)
+
+    def lacks(self, what: str) -> InputError:
+        held = sorted({f"{c.topic} ({c.msgtype})" for c in self.connections}) or ["nothing"]
+        return InputError(
+            f"{self.path} has no {what}. It holds: {', '.join(held)}. --remap can rename a topic"
+        )
+
+    def records(self, topics: Collection[str]) -> Iterator[Record]:
+        chosen = [each for each in self.connections if self._names[each.topic] in topics]
+        if chosen:
+            with self._reading():
+                for source, nanoseconds, data in self._reader.messages(chosen):
+                    yield Record(self._names[source.topic], nanoseconds / 1e9, source.msgtype, data)
+
+    def decode(self, record: Record) -> Any:
+        """By the bag's own definition or, as Humble's sqlite3 bags have none, the installed one."""
+        types = self._reader.typestore
+        if record.type not in types.fielddefs:
+            found = get_types_from_msg(definition(record.type), record.type)
+            types.register({k: v for k, v in found.items() if k not in types.fielddefs})
+        with self._reading():
+            return self._reader.deserialize(record.data, record.type)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # damage shows in any of several libraries' ways
+            cause = " ".join(str(error).split()) or type(error).__name__
+            raise DamagedBagError(f"cannot read {self.path}: {cause}") from None
+
+
+def _local_names(topics: set[str], remaps: Mapping[str, str]) -> dict[str, str]:
+    absolute = {f"/{source.lstrip('/')}": name for source, name in remaps.items()}
+    for source in absolute.keys() - topics:
+        raise unknown("topic", source, topics)
+    spaces = (
+        topic.removesuffix(anchor)
+        for anchor in ANCHORS
+        for topic in sorted(
+            topics, key=lambda topic: (absolute.get(topic) != anchor, len(topic), topic)
+        )
+        if topic.endswith(f"/{anchor}") and not topic.endswith("/depth/image_raw")
+    )
+    space = next(spaces, "/")
+    names = {}
+    for topic in topics:
+        name = absolute.get(topic, topic.removeprefix(space))
+        names[topic] = shared if (shared := f"/{name.lstrip('/')}") in SHARED else name
+    return names

@@ -1,0 +1,153 @@
+"""A bag's inputs, as the steps that the stages take."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from icu_gaze.bags.reader import Bag, DamagedBagError, Record
+from icu_gaze.bags.topics import SIDE_INPUTS, TRANSFORMS
+from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.events import Events, SideInput
+from icu_gaze.core.geometry import Pose, Quat, Vec3
+from icu_gaze.core.object_files import placed
+from icu_gaze.core.people import People
+from icu_gaze.core.requests import Gesture, Speech
+from icu_gaze.core.signals import Signal
+from icu_gaze.core.stamps import StampGate
+from icu_gaze.core.task import Objects, Sound, TaskProgress
+from icu_gaze.core.transforms import Transforms
+from icu_gaze.pipeline import Message
+from icu_gaze.wire.codec import read, seconds
+
+BACKLOG = 60  # messages that wait for their partners on other topics
+
+PLAIN: dict[str, Any] = {
+    "task_progress": TaskProgress,
+    "emotion": Emotion,
+    "speech": Speech,
+    "gesture": Gesture,
+}
+
+
+@dataclass
+class Step:
+    t: float
+    """When it was taken, on the bag's clock."""
+    people: People
+    told: list[Message] = field(default_factory=list)
+    base: Pose | None = None
+    """The URDF's root in the people's frame, if the bag says."""
+    events: Events | None = None
+    """What the live evaluator made of it."""
+    consumed_by_attention: tuple[SideInput, ...] = ()
+
+
+def recorded_steps(bag: Bag) -> Iterator[Step]:
+    """The live run's own steps, whose outputs say which side inputs each one took."""
+    people: deque[tuple[float, Any]] = deque(maxlen=BACKLOG)
+    consumed: deque[tuple[float, tuple[SideInput, ...]]] = deque()
+    waiting: deque[tuple[float, Events]] = deque()
+
+    def take() -> Step:
+        t, events = waiting.popleft()
+        source = next((message for stamp, message in people if stamp == events.stamp), None)
+        # A step of the watchdog's, or a restamped one, has no such message.
+        seen = People(events.stamp, events.frame, events.people, events.head_camera_fov)
+        if source is not None:
+            seen = replace(read(source, People), frame=events.frame)
+        step = Step(t, seen, events=events)
+        while consumed and consumed[0][0] <= events.stamp:
+            step.consumed_by_attention += consumed.popleft()[1]
+        return step
+
+    for record in bag.records(["people", "events", "focus"]):
+        message = bag.decode(record)
+        stamp = seconds(message.header.stamp)
+        if record.topic == "people":
+            people.append((stamp, message))
+        elif record.topic == "events":
+            waiting.append((record.t, read(message, Events)))
+        elif message.consumed:
+            consumed.append((stamp, tuple(read(each, SideInput) for each in message.consumed)))
+        if len(waiting) > BACKLOG / 2:
+            yield take()
+    while waiting:
+        yield take()
+
+
+class Inputs:
+    """Follows the side inputs and transforms of a bag that holds no outputs of ours."""
+
+    def __init__(self, bag: Bag, root: str) -> None:
+        self.transforms = Transforms()
+        self.dropped, self.last_fault = 0, ""
+        self._bag, self._root = bag, root
+        self._pending: list[Record] = []
+        self._objects: Objects | None = None
+        self._placed: object = ()
+        self._gate = StampGate()
+
+    def steps(self, topics: list[str], see: Callable[[Record], People | None]) -> Iterator[Step]:
+        """`see` turns the records of `topics` into people."""
+        for record in self._bag.records([*topics, *SIDE_INPUTS, *TRANSFORMS]):
+            try:
+                if record.topic in TRANSFORMS:
+                    self._add_transforms(record)
+                elif record.topic in SIDE_INPUTS:
+                    self._pending = [*self._pending[-1000:], record]
+                elif people := see(record):
+                    yield from self._step(record.t, people)
+            except DamagedBagError:
+                raise
+            except InputError as error:
+                self._drop(record, error)
+
+    def _drop(self, record: Record, error: InputError) -> None:
+        """As the live node would."""
+        self.dropped, self.last_fault = self.dropped + 1, f"{record.topic}: {error}"
+
+    def _step(self, t: float, people: People) -> Iterator[Step]:
+        if (stamp := self._gate.admit(people.stamp, t)) is not None:
+            people = replace(people, stamp=stamp, frame=people.frame or self._root)
+            told = list(self._side_inputs(people))
+            yield Step(t, people, told, self._pose(people.frame, self._root))
+
+    def _side_inputs(self, people: People) -> Iterator[Message]:
+        pending, self._pending = self._pending, []
+        for record in pending:
+            try:
+                yield from self._side_input(record.topic, self._bag.decode(record), people.frame)
+            except InputError as error:
+                self._drop(record, error)
+        if self._objects and (pose := self._pose(people.frame, self._objects.frame)):
+            objects = placed(self._objects, pose)
+            if objects != self._placed:
+                self._placed = objects
+                yield Objects(people.stamp, people.frame, objects)
+
+    def _side_input(self, topic: str, message: Any, frame: str) -> Iterator[Message]:
+        if topic in PLAIN:
+            yield read(message, PLAIN[topic])
+        elif topic == "robot_speaking":
+            yield Speech(bool(message.data))
+        elif topic == "objects":
+            self._objects = read(message, Objects)
+        elif topic == "sound_direction":
+            if pose := self._pose(frame, message.header.frame_id.lstrip("/")):
+                yield Sound(pose.orientation.rotate(read(message.vector, Vec3)))
+        else:
+            signal = read(message, Signal)
+            yield signal.seen_from(frame, self._pose(frame, signal.frame))
+
+    def _pose(self, frame: str, other: str) -> Pose | None:
+        connected = self.transforms.connects(frame, other or frame)
+        return self.transforms.lookup(frame, other or frame) if connected else None
+
+    def _add_transforms(self, record: Record) -> None:
+        for each in self._bag.decode(record).transforms:
+            frames = each.header.frame_id.lstrip("/"), each.child_frame_id.lstrip("/")
+            pose = Pose(read(each.transform.translation, Vec3), read(each.transform.rotation, Quat))
+            stamp = () if record.topic == "/tf_static" else (seconds(each.header.stamp),)
+            self.transforms.add(*frames, pose, *stamp)

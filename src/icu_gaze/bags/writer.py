@@ -1,0 +1,107 @@
+"""Writes a rosbag2 folder with one MCAP file, of which a crash loses only the unflushed end."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from mcap.writer import Writer
+
+from icu_gaze.core.errors import InputError
+
+METADATA = "metadata.yaml"
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    type: str
+    definition: str
+    qos: str = ""
+    """The offered profiles, as rosbag2's YAML."""
+    hash: str = ""
+
+
+class BagWriter:
+    def __init__(self, folder: Path) -> None:
+        try:
+            folder.mkdir(parents=True)
+            self._path = folder / f"{folder.resolve().name}_0.mcap"
+            self._file = self._path.open("xb")
+        except FileExistsError:
+            raise InputError(f"{folder} exists, and a bag is never overwritten") from None
+        except OSError as error:
+            raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+        self._mcap = Writer(self._file)
+        self._mcap.start(profile="ros2", library="icu_head")
+        self._schemas: dict[str, int] = {}
+        self._channels: dict[Topic, int] = {}
+        self._counts: dict[Topic, int] = {}
+        self._span: tuple[int, int] | None = None
+        self.flush()
+
+    def write(self, topic: Topic, nanoseconds: int, data: bytes) -> None:
+        if topic not in self._channels:
+            self._register(topic)
+        self._mcap.add_message(self._channels[topic], nanoseconds, data, nanoseconds)
+        self._counts[topic] += 1
+        first, last = self._span or (nanoseconds, nanoseconds)
+        self._span = min(first, nanoseconds), max(last, nanoseconds)
+
+    def flush(self) -> None:
+        self._mcap.flush()  # type: ignore[no-untyped-call]
+
+    def close(self) -> int:
+        """Write the index and the metadata, and return the number of messages."""
+        self._mcap.finish()  # type: ignore[no-untyped-call]
+        self._file.close()
+        metadata = {"rosbag2_bagfile_information": self._metadata()}
+        self._path.with_name(METADATA).write_text(yaml.safe_dump(metadata, sort_keys=False))
+        return sum(self._counts.values())
+
+    def _register(self, topic: Topic) -> None:
+        mcap = self._mcap
+        if topic.type not in self._schemas:
+            definition = topic.definition.encode()
+            self._schemas[topic.type] = mcap.register_schema(topic.type, "ros2msg", definition)
+        about = {"offered_qos_profiles": topic.qos, "topic_type_hash": topic.hash}
+        self._channels[topic] = mcap.register_channel(
+            topic.name, "cdr", self._schemas[topic.type], about
+        )
+        self._counts[topic] = 0
+
+    def _metadata(self) -> dict[str, Any]:
+        first, last = self._span or (0, 0)
+
+        def extent() -> dict[str, Any]:
+            return {
+                "starting_time": {"nanoseconds_since_epoch": first},
+                "duration": {"nanoseconds": last - first},
+                "message_count": sum(self._counts.values()),
+            }
+
+        topics = [
+            {
+                "topic_metadata": {
+                    "name": topic.name,
+                    "type": topic.type,
+                    "serialization_format": "cdr",
+                    "offered_qos_profiles": yaml.safe_load(topic.qos) or [],
+                    "type_description_hash": topic.hash,
+                },
+                "message_count": count,
+            }
+            for topic, count in self._counts.items()
+        ]
+        return {
+            "version": 9,
+            "storage_identifier": "mcap",
+            **extent(),
+            "topics_with_message_count": topics,
+            "compression_format": "",
+            "compression_mode": "",
+            "relative_file_paths": [self._path.name],
+            "files": [{"path": self._path.name, **extent()}],
+            "custom_data": None,
+            "ros_distro": "jazzy",
+        }

@@ -1,0 +1,142 @@
+"""Run a bag's inputs through the stages, without DDS and faster than real time."""
+
+import argparse
+import logging
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from icu_gaze.cli.record import add_remap, pairs
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.params import declarations, updated
+from icu_gaze.ros import param_files
+from icu_gaze.ros.catalog import default_params
+
+if TYPE_CHECKING:
+    from icu_gaze.bags.context import Context
+    from icu_gaze.bags.reader import Bag
+    from icu_gaze.bags.steps import Step
+    from icu_gaze.head.profile import Head
+
+STAGES = ("event_evaluator", "selective_attention", "expression")
+REFERENCE_FILES = ("focus.csv", "commands.csv")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bag", type=Path)
+    parser.add_argument("--out", type=Path, metavar="DIR", help="for the CSV files")
+    parser.add_argument("--params", metavar="FILE", help="applied over the recorded parameters")
+    parser.add_argument("--seed", type=int, metavar="N", help="start afresh, with this seed")
+    parser.add_argument("--head", metavar="PROFILE", help="in place of the recorded head")
+    parser.add_argument("--images", action="store_true", help="perceive anew, though it has people")
+    parser.add_argument("--check", type=Path, metavar="REFERENCE", help="fail if this run differs")
+    parser.add_argument("--update", action="store_true", help="with --check, write the reference")
+    add_remap(parser, "RECORDED:=OURS", "rename a topic of the bag")
+
+
+def run(args: argparse.Namespace) -> int:
+    from icu_gaze.report.comparison import first_difference
+
+    if not (args.out or args.check) or (args.update and not args.check):
+        raise InputError("give --out DIR, or --check REFERENCE with or without --update")
+    if args.check and not (args.update or args.check.is_dir()):
+        raise InputError(f"{args.check}: no such reference; --update writes one")
+    if args.check and args.out and args.out.resolve() == args.check.resolve():
+        raise InputError("--out would overwrite the reference; --update does that on purpose")
+    with TemporaryDirectory() as scratch:
+        out = args.out or Path(scratch)
+        gaze = _replay(args, out)
+        if args.out:
+            print(f"Wrote {out}. Gaze: {gaze}")
+        if args.update:
+            _keep(out, args.check)
+        elif args.check and (difference := first_difference(out, args.check)):
+            raise InputError(f"differs from {args.check} {difference}")
+        elif args.check:
+            print(f"The same as {args.check}.")
+    return 0
+
+
+def _keep(run: Path, reference: Path) -> None:
+    try:
+        reference.mkdir(parents=True, exist_ok=True)
+        for name in REFERENCE_FILES:
+            shutil.copy(run / name, reference)
+    except OSError as error:
+        raise InputError(f"cannot write to {reference}: {error.strerror}") from None
+    print(f"Updated {reference}.")
+
+
+def _replay(args: argparse.Namespace, out: Path) -> str:
+    from icu_gaze.bags.context import read_context
+    from icu_gaze.bags.reader import Bag
+    from icu_gaze.bags.replay import Replay
+    from icu_gaze.cli.runs import write_with_progress
+    from icu_gaze.head.profile import load_head
+    from icu_gaze.pipeline import Pipeline
+
+    with Bag(args.bag, pairs(args.remap)) as bag:
+        context = read_context(bag)
+        head = load_head(args.head) if args.head else context.head()
+        overrides = {node: _overrides(args, node) for node in STAGES}
+        params = (_params(context, node, overrides[node]) for node in STAGES)
+        pipeline = Pipeline(head, *params)
+        as_recorded = "events" in bag.topics and not args.images
+        replay = Replay(
+            pipeline,
+            context,
+            overridden=overrides,
+            resume=as_recorded and args.seed is None,
+            own_head=bool(args.head or any(overrides.values())),
+        )
+        steps = _steps(args, bag, context, head, as_recorded)
+        start, end = bag.span
+        return write_with_progress(replay.run(steps, start), pipeline, end - start, out)
+
+
+def _overrides(args: argparse.Namespace, node: str) -> dict[str, object]:
+    declared = declarations(default_params(node))
+    given = param_files.given(args.params, node) if args.params else {}
+    return given | ({"seed": args.seed} if args.seed is not None and "seed" in declared else {})
+
+
+def _params(context: "Context", node: str, overrides: dict[str, object]) -> Any:
+    from icu_gaze.bags.replay import without_plugins
+
+    defaults, recorded = default_params(node), context.parameters(node)
+    known = {
+        k: v for k, v in recorded.items() if k in declarations(defaults) and k not in overrides
+    }
+    return updated(defaults, without_plugins(known) | overrides)
+
+
+def _steps(
+    args: argparse.Namespace, bag: "Bag", context: "Context", head: "Head", as_recorded: bool
+) -> Iterator["Step"]:
+    from icu_gaze.bags.steps import Inputs, recorded_steps
+    from icu_gaze.core.people import People
+    from icu_gaze.wire.codec import read
+
+    if as_recorded:
+        yield from recorded_steps(bag)
+        return
+    inputs = Inputs(bag, context.prefix + head.robot.root)
+    if bag.holds("people", "icu_head/msg/People") and not args.images:
+        yield from inputs.steps(["people"], lambda record: read(bag.decode(record), People))
+    elif colour := next(
+        (t for t in ("image_raw", "image_raw/compressed") if bag.holds(t, "Image")), ""
+    ):
+        from icu_gaze.bags.sight import Sight
+
+        params = _params(context, "perception", _overrides(args, "perception"))
+        sight = Sight(bag, inputs.transforms, head, params)
+        topics = [colour, "camera_info", "depth/image_raw", "voice_activity"]
+        yield from inputs.steps(topics, sight.see)
+    else:
+        raise bag.lacks("image_raw" if args.images else "people or image_raw")
+    if inputs.dropped:
+        logging.warning(
+            "dropped %d bad messages, the last on %s", inputs.dropped, inputs.last_fault
+        )

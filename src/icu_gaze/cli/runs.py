@@ -1,0 +1,33 @@
+"""Writing a run, for the commands that make one."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from icu_gaze.cli.progress import progress_bar
+from icu_gaze.core.errors import InputError
+from icu_gaze.pipeline import Pipeline
+from icu_gaze.sim.csv_files import write_run
+from icu_gaze.sim.loop import Decision, Tick
+
+
+def write_with_progress(
+    records: Iterable[Decision | Tick], pipeline: Pipeline, duration: float, folder: Path
+) -> str:
+    """Returns who got the gaze, in words."""
+    gaze: Counter[str] = Counter()
+
+    def watched() -> Iterator[Decision | Tick]:
+        with progress_bar(duration) as reach:
+            for record in records:
+                if isinstance(record, Decision):
+                    if fault := pipeline.evaluator.fault or pipeline.attention.rules.idle.fault:
+                        raise InputError(fault)
+                    gaze[record.focus.target or "nothing"] += 1
+                    reach(record.t)
+                yield record
+        if not gaze:
+            raise InputError("there was not one step to take")
+
+    write_run(watched(), pipeline.head, folder)
+    return ", ".join(f"{id_} {steps / gaze.total():.0%}" for id_, steps in gaze.most_common(8))

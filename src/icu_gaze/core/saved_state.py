@@ -1,0 +1,14 @@
+"""What a node hands to a recording. The message of this name describes each field."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class SavedState:
+    stamp: float
+    frame: str
+    node: str
+    parameters: str
+    state: str = ""
+    profile: str = ""
+    urdf: str = ""

@@ -1,0 +1,53 @@
+"""A short-lived node for a command, and the check that keeps made-up input from a real head."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import rclpy
+from rclpy.signals import SignalHandlerOptions
+
+from icu_gaze.core.errors import InputError
+
+DISCOVERY = 3.3  # seconds; a running node may be heard only at its next announcement, every 3 s
+UNNAMED = "_NODE_NAME_UNKNOWN_"  # until its name arrives, a moment after its topics
+HARMLESS = ("simulator", "recorder", "_icu", "rosbag2", "_ros2cli")
+
+
+@contextmanager
+def tool_node(name: str, namespace: str = "") -> Iterator[Any]:
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        try:
+            node = rclpy.create_node(
+                name, namespace=namespace, start_parameter_services=False, enable_rosout=False
+            )
+        except rclpy.exceptions.InvalidNamespaceException:
+            raise InputError(f"'{namespace}' is not a namespace") from None
+        yield node
+    finally:
+        rclpy.try_shutdown()
+
+
+def refuse_a_real_head(node: Any, way_round: str, trajectory: str = "joint_trajectory") -> None:
+    """Whatever reports joints or obeys trajectories, and is not our simulator, may be hardware."""
+
+    def suspects() -> list[str]:
+        ends = node.get_publishers_info_by_topic(node.resolve_topic_name("joint_states"))
+        ends += node.get_subscriptions_info_by_topic(node.resolve_topic_name(trajectory))
+        return [end.node_name for end in ends if not end.node_name.startswith(HARMLESS)]
+
+    discover(lambda: any(name != UNNAMED for name in suspects()))
+    for name in suspects():
+        raise InputError(
+            f"the node '{name}' looks like a real head, which this would move; "
+            f"{way_round} if that is meant"
+        )
+
+
+def discover(found: Callable[[], bool]) -> None:
+    """Wait until something is found, or until all that runs has had time to be."""
+    deadline = time.monotonic() + DISCOVERY
+    while not found() and time.monotonic() < deadline:
+        time.sleep(0.05)

@@ -1,0 +1,58 @@
+import shutil
+from random import Random
+
+import pytest
+from support.bags import KEPT, read_all
+
+from icu_gaze.bags.definitions import definition
+from icu_gaze.bags.spool import Spool
+from icu_gaze.bags.writer import BagWriter, Topic
+from icu_gaze.cli.main import main
+from icu_gaze.core.errors import InputError
+
+FLAG = Topic("/flag", "std_msgs/msg/Bool", definition("std_msgs/msg/Bool"))
+TRUE = b"\x00\x01\x00\x00\x01"
+
+
+def test_a_bag_is_never_overwritten(tmp_path):
+    BagWriter(tmp_path / "bag").close()
+    with pytest.raises(InputError, match="never overwritten"):
+        BagWriter(tmp_path / "bag")
+
+
+def test_what_does_not_fit_in_the_queue_is_dropped(tmp_path):
+    spool = Spool(tmp_path / "bag", queue_bytes=100, reserve_bytes=0)
+    assert not spool.put(FLAG, 1, TRUE + bytes(100))
+    assert spool.put(FLAG, 2, TRUE)
+    spool.close()
+    assert [message.data for _, message in read_all(tmp_path / "bag")["/flag"]] == [True]
+
+
+def test_it_stops_before_the_disk_is_full_and_leaves_a_whole_bag(tmp_path):
+    spool = Spool(tmp_path / "bag", 1e6, reserve_bytes=2 * shutil.disk_usage(tmp_path).total)
+    spool.put(FLAG, 1, TRUE)
+    spool.close()
+    assert "MB left" in spool.stopped
+    assert not spool.put(FLAG, 2, TRUE)
+    assert read_all(tmp_path / "bag") == {}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_wherever_a_file_is_torn_repair_saves_the_start_and_keeps_the_original(tmp_path, seed):
+    bag, whole = tmp_path / "bag", KEPT / "lobby_v1"
+    data = next(whole.glob("*.mcap")).read_bytes()
+    torn = data[: Random(seed).randrange(len(data) // 3, len(data))]
+    bag.mkdir()
+    (bag / "bag_0.mcap").write_bytes(torn)
+    assert main(["repair", str(bag)]) == 0
+    saved, everything = ([t for t, _ in read_all(each)["/people"]] for each in (bag, whole))
+    assert saved == everything[: len(saved)]
+    assert main(["repair", str(bag)]) == 0
+    assert [path.read_bytes() for path in bag.glob("damaged*/*")] == [torn]
+
+
+def test_a_file_beyond_repair_is_left_as_it_is(tmp_path, capsys):
+    (tmp_path / "bag_0.mcap").write_bytes(b"rubbish")
+    assert main(["repair", str(tmp_path)]) == 1
+    assert "not one message can be read" in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["bag_0.mcap"]
