@@ -8,7 +8,7 @@
   </arg>
   <arg name="warp" default="true" description="False for a webcam that really is on the head."/>
   <include file="$(find-pkg-share icu_head)/launch/sim.launch.xml">
-    <arg name="scenario" value=""/>
+    <arg name="scenario" value="none"/>
   </include>
   <include file="$(find-pkg-share icu_head)/launch/voice.launch.xml"/>
 

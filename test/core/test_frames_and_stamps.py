@@ -26,7 +26,7 @@ def test_an_optical_frame_looks_along_z_with_x_to_the_right():
 def turning():
     transforms = Transforms()
     transforms.add("head", "camera", Pose(X_AXIS))
-    for t in (2, 0):
+    for t in (0, 2, 1.5):
         transforms.add("base", "head", Pose(Vec3(), Quat.about(Z_AXIS, t)), t)
     return transforms
 
@@ -42,6 +42,12 @@ def test_after_a_jump_in_time_only_static_transforms_are_left(turning):
     assert turning.lookup("camera", "head").position == pytest.approx(-X_AXIS)
     with pytest.raises(MissingTransformError, match="from 'camera' to 'base'"):
         turning.lookup("base", "camera")
+
+
+def test_a_sample_from_before_a_jump_in_time_does_not_stay_the_latest(turning):
+    turning.add("base", "head", Pose(), 500)
+    turning.add("base", "head", Pose(Z_AXIS), 3)
+    assert turning.lookup("base", "head").position == Z_AXIS
 
 
 def test_inputs_out_of_order_are_dropped_and_those_from_another_clock_restamped():

@@ -26,7 +26,7 @@ def test_the_camera_launch_adds_a_camera_and_a_head_but_no_simulated_people():
     nodes = nodes_of("camera", source="2")
     assert nodes.keys() == FOUR | {"camera", "simulator", "state_publisher", "narrator"}
     assert {"source": "2"} in nodes["camera"].params
-    assert {"scenario": ""} in nodes["simulator"].params
+    assert {"scenario": "none"} in nodes["simulator"].params
 
 
 @pytest.mark.parametrize(

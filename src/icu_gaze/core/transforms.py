@@ -5,6 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from icu_gaze.core.geometry import Pose
+from icu_gaze.core.stamps import MAX_SKEW
 
 HISTORY = 10.0  # seconds, as in tf2
 
@@ -45,7 +46,9 @@ class Transforms:
     def add(self, parent: str, child: str, pose: Pose, stamp: float = math.inf) -> None:
         """Without a stamp, the transform is static."""
         link = self._links.get(child)
-        if link is None or link.parent != parent or math.isinf(link.stamps[-1]):
+        # A much later sample was in flight when time jumped back, and would stay the latest.
+        stale = link is not None and not link.stamps[-1] - MAX_SKEW <= stamp < math.inf
+        if link is None or link.parent != parent or stale:
             link = self._links[child] = _Link(parent)
         link.add(stamp, pose)
 

@@ -68,6 +68,7 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         before, self._time = self._time, float(self.get_clock().now().nanoseconds) * 1e-9
         if self._time < before - JUMP:
             self.health.count("time jumps")
+            self._born = time.monotonic()
             for reset in self._resets:
                 reset()
         return self._time

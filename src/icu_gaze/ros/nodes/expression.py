@@ -22,7 +22,6 @@ from icu_gaze.ros.process import run
 from icu_gaze.ros.robot_params import RobotParams
 from icu_gaze.ros.tf import listen_to_tf
 
-START_UP = 5.0  # s in which the other nodes may still be starting, so silence is not worth a log
 OLDEST_STATE = 0.1  # s; an older stamp on fresh joint states is more likely a clock that is off
 
 
@@ -44,7 +43,6 @@ class Expression(IcuNode[Params]):
         self._focus: Focus | None = None
         self._aim: tuple[Focus | None, Pose] = None, Pose()
         self._paused = False
-        self._ticks = 0
         self._adopt_head()
         self.receive(msg.Focus, "focus", Focus, self._hear)
         self.create_service(SetBool, "~/pause", self._pause)
@@ -92,7 +90,6 @@ class Expression(IcuNode[Params]):
                 self._controllers[topic] = self.create_publisher(JointTrajectory, topic, 1)
 
     def _tick(self) -> None:
-        self._ticks += 1
         self._adopt_head()
         now, animator = self.now(), self._animator
         if animator is None or self._paused:
@@ -128,12 +125,7 @@ class Expression(IcuNode[Params]):
         self._complain("frame", lost and f"no transform from '{mount}' to the focus's '{frame}'")
 
     def _complain(self, key: str, message: object) -> None:
-        """Report a problem for as long as there is a message."""
-        if message:
-            starting = self._ticks < START_UP * self.params.rate
-            self.health.problem(key, str(message), quiet=starting)
-        else:
-            self.health.clear(key)
+        self.health.report(key, str(message or ""), quiet=self.is_starting())
 
 
 def main() -> int:

@@ -34,7 +34,7 @@ class Narrator(IcuNode[Params]):
     def _tell(self, focus: Focus) -> None:
         if not self.params.enabled or self._told == (focus.target, focus.cause):
             return
-        if self._start is None:
+        if self._start is None or focus.stamp < self._start:
             self._start = focus.stamp
             print(f"{'time':>7}  {'target':<10} {'cause':<14} force  why")
         self._told = focus.target, focus.cause

@@ -33,7 +33,7 @@ PERIOD = 0.02  # seconds between joint states
 @dataclass(frozen=True)
 class Params(WorldParams, RobotParams):
     scenario: str = text(
-        "", "A file, or a bundled one's name. Empty simulates the servos alone.", read_only=True
+        "none", "A file, or a bundled one's name. none simulates the servos alone.", read_only=True
     )
     loop: bool = switch(True, "Play the scenario again when it ends.", read_only=True)
     patience: float = number(
@@ -46,7 +46,7 @@ class Simulator(IcuNode[Params]):
         super().__init__("simulator", Params())
         params = self.params
         self._head = load_head(params.head)
-        self._scenario = load_scenario(params.scenario) if params.scenario else None
+        self._scenario = None if params.scenario == "none" else load_scenario(params.scenario)
         self._servos = Servos(self._head, params.servos)
         self._world: World | None = None
         self._objects: Objects | None = None
