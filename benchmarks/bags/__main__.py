@@ -55,7 +55,7 @@ def write(folder, steps, minutes):
 def replay(bag, out):
     start = time.perf_counter()
     command = [sys.executable, "-m", "icu_gaze.cli", "replay", bag, "--out", out]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("the replay failed")

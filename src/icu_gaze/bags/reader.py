@@ -80,7 +80,10 @@ class Bag:
             found = get_types_from_msg(definition(record.type), record.type)
             types.register({k: v for k, v in found.items() if k not in types.fielddefs})
         with self._reading():
-            return self._reader.deserialize(record.data, record.type)
+            # The library's own call refuses the spare bytes that rclpy's serialiser leaves behind.
+            layout = types.get_msgdef(record.type)
+            unpack = layout.deserialize_cdr_le if record.data[1] else layout.deserialize_cdr_be
+            return unpack(record.data[4:], 0, layout.cls, types)[0]
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
