@@ -37,7 +37,7 @@ def crowd(size):
 
 
 def step_time(steps):
-    face = HEAD.robot.pose(HEAD.mount_link, HEAD.rest) @ HEAD.face_at_rest
+    face = HEAD.face_in_root
     evaluator, attention = EventEvaluator(), SelectiveAttention()
     start = time.process_time()
     for people in steps:

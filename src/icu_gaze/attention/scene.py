@@ -7,9 +7,9 @@ from icu_gaze.attention.look import Look
 from icu_gaze.core.events import Events
 from icu_gaze.core.geometry import Pose, Vec3, easing
 from icu_gaze.core.people import Person
+from icu_gaze.core.stamps import LONGEST_STEP
 from icu_gaze.core.task import ObjectOfInterest
 
-LONGEST_STEP = 0.5  # seconds; a gap in the input is not time spent looking
 VELOCITY_SMOOTHING = 0.3  # seconds; odometry is sampled unevenly
 FASTEST_DRIVE = 10.0  # m/s; anything faster is a localisation jump
 

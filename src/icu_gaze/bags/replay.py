@@ -75,8 +75,7 @@ class Replay:
     def _evaluate(self, step: Step) -> Events:
         pipeline, live, head = self._pipeline, step.events, self._pipeline.head
         if live:
-            at_rest = head.robot.pose(head.mount_link, head.rest) @ head.face_at_rest
-            self._base = live.body @ at_rest.inverse()
+            self._base = live.body @ head.face_in_root.inverse()
             if live.stamp <= self._resumed["event_evaluator"]:
                 return live
             self._tell("event_evaluator", live.consumed)

@@ -56,7 +56,7 @@ class Sight:
         stamp, prefix = taken + params.camera.stamp_offset, params.frame_prefix
         own = (params.camera.frame or image.header.frame_id).lstrip("/")
         fixed = transforms.fixed_frame(params.fixed_frame, head.robot.root, prefix)
-        face = head.robot.pose(head.mount_link, head.rest) @ head.face_at_rest
+        face = head.face_in_root
         if transforms.connects(fixed, prefix + head.mount_link):
             face = transforms.lookup(fixed, prefix + head.mount_link, stamp) @ head.face_at_rest
         pose = face @ OPTICAL

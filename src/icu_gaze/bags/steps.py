@@ -21,6 +21,7 @@ from icu_gaze.core.transforms import Transforms
 from icu_gaze.pipeline import Message
 from icu_gaze.wire.codec import read, seconds
 
+MOST_PENDING = 1001  # side inputs that wait for a step
 BACKLOG = 60  # messages that wait for their partners on other topics
 
 PLAIN: dict[str, Any] = {
@@ -84,7 +85,7 @@ class Inputs:
         self.transforms = Transforms()
         self.dropped, self.last_fault = 0, ""
         self._bag, self._root = bag, root
-        self._pending: list[Record] = []
+        self._pending: deque[Record] = deque(maxlen=MOST_PENDING)
         self._objects: Objects | None = None
         self._placed: object = ()
         self._gate = StampGate()
@@ -96,7 +97,7 @@ class Inputs:
                 if record.topic in TRANSFORMS:
                     self._add_transforms(record)
                 elif record.topic in SIDE_INPUTS:
-                    self._pending = [*self._pending[-1000:], record]
+                    self._pending.append(record)
                 elif people := see(record):
                     yield from self._step(record.t, people)
             except DamagedBagError:
@@ -115,8 +116,8 @@ class Inputs:
             yield Step(t, people, told, self._pose(people.frame, self._root))
 
     def _side_inputs(self, people: People) -> Iterator[Message]:
-        pending, self._pending = self._pending, []
-        for record in pending:
+        while self._pending:
+            record = self._pending.popleft()
             try:
                 yield from self._side_input(record.topic, self._bag.decode(record), people.frame)
             except InputError as error:

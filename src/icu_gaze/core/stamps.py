@@ -3,6 +3,7 @@
 import math
 
 MAX_SKEW = 1.0  # seconds
+LONGEST_STEP = 0.5  # seconds; a gap in the input is not time spent doing what was last seen
 
 
 class StampGate:

@@ -13,6 +13,7 @@ from icu_gaze.core.inbox import Inbox
 from icu_gaze.core.people import People
 from icu_gaze.core.plugins import answers, create
 from icu_gaze.core.signals import Signal
+from icu_gaze.core.stamps import LONGEST_STEP
 from icu_gaze.core.task import Hint, ObjectOfInterest, Objects, Sound, TaskProgress
 from icu_gaze.evaluation.affect.feelings import Feelings
 from icu_gaze.evaluation.arrival import Arrivals
@@ -36,7 +37,6 @@ T = TypeVar("T")
 Report = Objects | Sound | TaskProgress | Emotion | Signal
 """What other software tells the evaluator, in the fixed frame."""
 
-LONGEST_STEP = 0.5  # seconds; a gap in the input is not time spent doing what was last seen
 MOST_HINTS = 100
 
 

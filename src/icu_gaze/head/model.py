@@ -78,6 +78,8 @@ class Head:
         mount = robot.pose(self.mount_link, self.rest).inverse()
         self.face = robot.pose(self.skull_link, self.rest).inverse() @ face
         self.face_at_rest = mount @ face
+        self.face_in_root = robot.pose(self.mount_link, self.rest) @ self.face_at_rest
+        """The resting face again, in the URDF's root."""
         self.home = mount @ home
         self.neck = self._chain(home, neck, gaze)
         self.eyes = tuple(

@@ -145,7 +145,7 @@ class EventEvaluatorNode(IcuNode[Params]):
         except MissingTransformError as error:
             message = f"{error}; taking the head to be at rest at the origin"
             self.health.problem("head pose", message, quiet=self.is_starting())
-            face = body = head.robot.pose(head.mount_link, head.rest) @ head.face_at_rest
+            face = body = head.face_in_root
         else:
             self.health.clear("head pose")
         return face, body
