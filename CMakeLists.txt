@@ -22,7 +22,7 @@ function(install_executable name module destination)
 endfunction()
 
 foreach(node perception event_evaluator selective_attention expression
-        camera voice simulator state_publisher narrator puzzle recorder)
+        camera voice simulator state_publisher narrator puzzle recorder view servo_driver hri_bridge)
   install_executable(${node} icu_gaze.ros.nodes.${node} lib/${PROJECT_NAME})
 endforeach()
 

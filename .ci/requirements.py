@@ -1,6 +1,7 @@
 """Prints requirements for uv: all that constraints.txt pins or, with --colcon, a workspace's."""
 
 import sys
+from itertools import chain
 from pathlib import Path
 
 try:
@@ -14,5 +15,6 @@ project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text
 requirements = project["build-system"]["requires"] + project["project"]["dependencies"]
 requirements += [f"colcon-{part}" for part in COLCON] + ["opencv-contrib-python-headless<4.12"]
 if "--colcon" not in sys.argv:
-    requirements += [*project["project"]["optional-dependencies"]["dev"], "uv"]
+    extras = chain(*project["project"]["optional-dependencies"].values(), ["uv"])
+    requirements += [each for each in extras if not each.startswith("icu_head")]
 print("\n".join(requirements))

@@ -1,22 +1,13 @@
 """Our nodes. Each is a module in `nodes/` with a `Params` class and a `main` function."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-# Those that are slowest to import come last.
-NODES = (
-    "event_evaluator",
-    "selective_attention",
-    "expression",
-    "simulator",
-    "state_publisher",
-    "narrator",
-    "puzzle",
-    "recorder",
-    "voice",
-    "camera",
-    "perception",
-)
+_SLOW_TO_IMPORT = ("view", "voice", "camera", "perception")
+_MODULES = [file.stem for file in sorted(Path(__file__).with_name("nodes").glob("[a-z]*.py"))]
+NODES = tuple(sorted(_MODULES, key=_SLOW_TO_IMPORT.__contains__))
+"""The slow ones come last, for searches that import one after another."""
 
 # What a node tells `icu launch` through its output.
 READY = "ICU_NODE_READY"
