@@ -6,10 +6,22 @@ import os
 import sys
 from collections.abc import Sequence
 
-from icu_gaze.cli import head, launch, param, play, record, repair, replay, report, simulate, track
+from icu_gaze.cli import (
+    calibrate,
+    head,
+    launch,
+    param,
+    play,
+    record,
+    repair,
+    replay,
+    report,
+    simulate,
+    track,
+)
 from icu_gaze.core.errors import InputError
 
-MODULES = (launch, param, track, simulate, head, record, play, repair, replay, report)
+MODULES = (launch, param, track, simulate, head, record, play, repair, replay, report, calibrate)
 COMMANDS = {module.__name__.rpartition(".")[2]: module for module in MODULES}
 INTERRUPTED = 130
 

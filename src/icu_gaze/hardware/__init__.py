@@ -1,0 +1,1 @@
+"""Real servos: their buses, their calibration, and a driver that keeps them safe."""

@@ -1,0 +1,180 @@
+"""One joint and its servo: the last place where limits are enforced, and when to let go."""
+
+import math
+from dataclasses import dataclass
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import clamp
+from icu_gaze.core.params import number
+from icu_gaze.hardware.bus import Bus, ServoError, Status
+from icu_gaze.hardware.calibration import Servo, Wiring
+from icu_gaze.head.limits import DrivenJoint
+
+RETRY = 1.0  # seconds between attempts to reach what is missing
+LOST_AFTER = 3  # readings in a row
+LONGEST_REST = 30.0  # seconds
+COOLING = 10.0  # degrees
+PROGRESS = 0.02  # rad of the shaft, above the noise of any encoder
+ASTRAY = 0.5  # rad of the shaft; further out, the way back may lead through a stop
+
+
+@dataclass(frozen=True)
+class SafetyParams:
+    soft_time: float = number(1.5, 0.1, 30, "s", "A servo gains its full speed over this time.")
+    soft_speed: float = number(0.3, 0.01, 5, "rad/s", "Its top speed at first, and out of range.")
+    jam_error: float = number(
+        0.1, 0.01, 3, "rad", "A shaft this far from its goal, and getting no nearer, is jammed."
+    )
+    # Shorter than expression's `servo.stall_time`, after which the command no longer shows a jam.
+    jam_time: float = number(0.15, 0.05, 30, "s", "How long a jam lasts before the servo lets go.")
+    rest_time: float = number(
+        2, 0.1, 30, "s", "How long it then rests. This doubles while the trouble returns."
+    )
+    max_temperature: float = number(
+        65, 30, 100, "°C", "A servo this hot lets go until it is 10 degrees cooler."
+    )
+
+
+class Axis:
+    """`measured` and `goal` are in the servo's units. A servo without a goal is not driven."""
+
+    def __init__(self, joint: DrivenJoint, servo: Servo, wiring: Wiring, bus: Bus) -> None:
+        self.joint, self.servo, self.bus = joint, servo, bus
+        self.label = f"{joint.name} (id {servo.id} on {wiring.place})"
+        self.params = SafetyParams()
+        self.measured: float | None = None
+        self.goal: float | None = None
+        self.commanded = False
+        """Whether a trajectory has come since the servo was turned on. An older one is stale."""
+        self.status = Status()
+        self.trouble = ""
+        self.identified = False
+        self.due = -math.inf
+        """When to try next to turn the servo on."""
+        self._kind = wiring.kind
+        self.speed = min(servo.speed, joint.velocity)
+        self._ends = self._limits(wiring.kind.ends)
+        if self._ends[0] > self._ends[1]:
+            raise InputError(f"{joint.name}: its servo's range lies outside the joint's limits")
+        rest = servo.position(joint.rest, self._kind) if servo.park is None else servo.park
+        self.park = self.angle(clamp(rest, *self._ends))
+        self._misses = self._rests = 0
+        self._hot = False
+        self._since = self._stuck_for = self._mark = 0.0
+
+    def angle(self, position: float) -> float:
+        return self.servo.angle(position, self._kind)
+
+    def shortfall(self, angle: float) -> float:
+        """How far `angle` is beyond the limits."""
+        return abs(angle - self.angle(clamp(self.servo.position(angle, self._kind), *self._ends)))
+
+    def connect(self, t: float) -> None:
+        """Turn the servo on where it stands, or say why not."""
+        self.due, servo = t + RETRY, self.servo.id
+        try:
+            own = self.bus.identify(servo)
+            self.identified, self._ends = True, self._limits(own)
+            self.status = self.bus.status(servo)
+            self.measured = self.bus.positions([servo]).get(servo)
+            if self.measured is None and not self.bus.measures:
+                self.measured = self.servo.position(self.park, self._kind)
+        except ServoError as error:
+            self.lose(str(error))
+            return
+        try:
+            self.bus.hold(servo, self._fit_to_start(own))
+        except ServoError as error:
+            self.trouble = f"{self.label} {error}"
+            self.bus.release(servo)  # a driver that was killed leaves it on
+            return
+        self.goal, self.trouble, self.commanded = self.measured, "", False
+        self._since, self._stuck_for = t, 0.0
+        self._misses, self._hot = 0, False
+
+    def lose(self, why: str = "") -> None:
+        self.measured = self.goal = None
+        self.identified = False
+        self.trouble = why and f"{self.label} {why}"
+
+    def observe(self, position: float | None, t: float, dt: float) -> None:
+        if position is None:
+            self._misses += 1
+            if self._misses >= LOST_AFTER:
+                self.lose("does not answer: check its cable and power")
+                self.due = t + RETRY
+            return
+        self._misses, self.measured = 0, position
+        if self.goal is None or not self.bus.measures:
+            return
+        error = (self.goal - position) * self._kind.unit
+        advance = (position - self._mark) * self._kind.unit * math.copysign(1, error)
+        self._stuck_for += dt  # not by the clock: a stall of ours is no jam
+        if abs(error) < self.params.jam_error or advance > PROGRESS:
+            self._stuck_for, self._mark = 0.0, position
+        elif self._stuck_for >= self.params.jam_time:
+            self._let_go("is jammed or held", t)
+
+    def examine(self, t: float) -> None:
+        """Read the servo's slower signs."""
+        if self.goal is None:
+            self.bus.release(self.servo.id)  # again, since no answer confirms it
+            return
+        try:
+            before, self.status = self.status, self.bus.status(self.servo.id)
+        except ServoError:
+            return  # `observe` finds out whether it is gone
+        # Twice, since a single reading of the temperature can be wild.
+        heat = min(status.temperature or 0 for status in (before, self.status))
+        if heat >= self.params.max_temperature:
+            self._hot = True
+            self._let_go(f"is hot, at {heat:g} °C", t)
+        elif self.status.fault:
+            self._let_go(f"reports {self.status.fault}", t)
+        elif not self.status.powered:
+            self._let_go("turned itself off, as when its supply dips", t)
+
+    def approach(self, angle: float, t: float, dt: float) -> float | None:
+        """The next goal on the way to `angle`, or None if nothing may be sent."""
+        if self.goal is None or self._misses:
+            return None
+        if not (self.commanded and math.isfinite(angle)):
+            angle = self.angle(self.goal)
+        low, high = self._ends
+        share = min((t - self._since) / self.params.soft_time, 1.0) ** 2
+        if not low <= self.goal <= high:
+            share, self._since = 0.0, t
+        soft = min(self.params.soft_speed, self.speed)
+        stride = (soft + share * (self.speed - soft)) * dt / (self.servo.gear * self._kind.unit)
+        wanted = clamp(self.servo.position(angle, self._kind), low, high)
+        self.goal = clamp(wanted, self.goal - stride, self.goal + stride)
+        return self.goal
+
+    def _limits(self, own: tuple[float, float]) -> tuple[float, float]:
+        """The narrowest of the head's, the file's and the servo's own, in whole steps."""
+        joint, step = self.joint, self.bus.step
+        head = sorted(self.servo.position(end, self._kind) for end in (joint.lower, joint.upper))
+        lows, highs = zip(head, self.servo.range, own, strict=True)
+        return math.ceil(max(lows) / step) * step, math.floor(min(highs) / step) * step
+
+    def _fit_to_start(self, own: tuple[float, float]) -> float:
+        at, heat = self.measured, self.status.temperature or 0
+        if at is None:
+            raise ServoError("does not tell its position")
+        if heat >= self.params.max_temperature - COOLING * self._hot:
+            self._hot = True
+            raise ServoError(f"is hot, at {heat:g} °C, so it was let go")
+        # A servo would snap to its own limit, whatever goal it was given.
+        if not own[0] <= at <= own[1] or self._ends[0] > self._ends[1]:
+            limits = "{:g} to {:g}".format(*own)
+            raise ServoError(f"is at {at:g}, but set to keep within {limits}: turn it by hand")
+        beyond = abs(at - clamp(at, *self.servo.range)) * self._kind.unit
+        if self.bus.measures and beyond > ASTRAY:
+            raise ServoError(f"is at {at:g}, far out of range: turn it by hand, or icu calibrate")
+        return at
+
+    def _let_go(self, why: str, t: float) -> None:
+        self._rests = min(self._rests + 1, 10) if t - self._since < LONGEST_REST else 1
+        self.due = t + min(self.params.rest_time * 2 ** (self._rests - 1), LONGEST_REST)
+        self.goal, self.trouble = None, f"{self.label} {why}, so it was let go"
+        self.bus.release(self.servo.id)

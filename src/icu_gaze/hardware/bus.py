@@ -1,0 +1,63 @@
+"""What the driver and `icu calibrate` need of a bus of servos."""
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import Any, NamedTuple, Protocol
+
+from icu_gaze.core.errors import InputError
+
+
+class BusError(InputError):
+    """The whole bus is out of reach, until it is opened again."""
+
+
+class ServoError(InputError):
+    """One servo does not answer, or cannot be driven as it is set up."""
+
+
+class Status(NamedTuple):
+    powered: bool = True
+    temperature: float | None = None
+    """In degrees Celsius."""
+    fault: str = ""
+    """An alarm that the servo raised, and for which it should rest."""
+    bad_voltage: bool = False
+
+
+class Bus(Protocol):
+    """Positions are in the servos' own units. Any call may raise `BusError`."""
+
+    measures: bool
+    """False if a position is only what the servo was last told."""
+    step: float
+    """A goal is rounded to a multiple of this."""
+
+    def open(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def scan(self) -> list[int]: ...
+
+    def identify(self, servo: int) -> tuple[float, float]:
+        """The limits set in the servo itself. Nothing may be written to it until this passes."""
+
+    def positions(self, servos: Sequence[int]) -> Mapping[int, float]:
+        """Of those servos for which one is known."""
+
+    def status(self, servo: int) -> Status: ...
+
+    def hold(self, servo: int, position: float) -> None:
+        """Turn the servo on, with this as its goal."""
+
+    def move(self, goals: Mapping[int, float]) -> None:
+        """Only for servos that are on: a goal would wake most of the others."""
+
+    def release(self, servo: int) -> None: ...
+
+
+def library(module: str, packages: str) -> Any:
+    try:
+        return import_module(module)
+    except (ImportError, NotImplementedError, RuntimeError) as error:
+        # Our own extras would put ROS wheels over a real ROS 2, so name the libraries alone.
+        raise InputError(f"cannot import {module} ({error}): pip install {packages}") from None

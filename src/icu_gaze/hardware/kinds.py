@@ -1,0 +1,27 @@
+"""The kinds of bus that we drive, and how their servos count."""
+
+import math
+from dataclasses import dataclass
+
+PWM = "pca9685"
+
+
+@dataclass(frozen=True)
+class Kind:
+    ends: tuple[int, int]
+    """The lowest and highest position, in encoder steps or microseconds of pulse."""
+    unit: float
+    """How far the shaft turns for one of these, in radians."""
+    ids: tuple[int, int]
+    speed: float
+    """In rad/s: what most servos of the kind reach, offered when calibrating."""
+
+
+KINDS = {
+    "dynamixel_x": Kind((0, 4095), math.tau / 4096, (0, 252), 5.0),
+    "dynamixel_mx": Kind((0, 4095), math.tau / 4096, (0, 253), 5.0),
+    "dynamixel_ax": Kind((0, 1023), math.radians(300) / 1024, (0, 253), 5.0),
+    "feetech_sts": Kind((0, 4095), math.tau / 4096, (0, 253), 4.5),
+    "feetech_scs": Kind((0, 1023), math.radians(300) / 1024, (0, 253), 8.0),
+    PWM: Kind((500, 2500), math.pi / 2000, (0, 15), 7.0),
+}

@@ -1,0 +1,104 @@
+"""Drives Dynamixel, Feetech and PWM servos, for a head that has no ros2_control."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from rclpy.clock import Clock, ClockType
+from sensor_msgs.msg import JointState
+from trajectory_msgs.msg import JointTrajectory
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.params import Value, integer, number, switch, text
+from icu_gaze.core.yaml_files import located
+from icu_gaze.hardware.axis import SafetyParams
+from icu_gaze.hardware.calibration import load_calibration
+from icu_gaze.hardware.driver import Driver
+from icu_gaze.head.profile import load_head
+from icu_gaze.ros.joints import joint_state_message, trajectory_from_message
+from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.process import run
+from icu_gaze.ros.robot_params import RobotParams
+
+ESTIMATED = "estimated"  # the frame_id of joint states that nothing has measured
+SETTLING = 1.0  # seconds that parking may take beyond its plan
+
+
+@dataclass(frozen=True)
+class Params(SafetyParams, RobotParams):
+    servos: str = text("", "The file that icu calibrate wrote.", read_only=True)
+    rate: int = integer(100, 20, 250, "Goals and joint states in a second.", read_only=True)
+    park_time: float = number(1, 0.1, 4, "s", "How long parking takes, if the speeds allow.")
+    limp_when_parked: bool = switch(True, "Turn the servos off after parking.")
+
+
+class ServoDriver(IcuNode[Params]):
+    """It keeps the machine's own time, since servos neither pause nor rewind with a ROS clock."""
+
+    def __init__(self) -> None:
+        super().__init__("servo_driver", Params())
+        if not self.params.servos:
+            raise InputError("set 'servos' to the file that icu calibrate wrote")
+        head, calibration = load_head(self.params.head), load_calibration(self.params.servos)
+        with located(self.params.servos):
+            self._driver = Driver(head, calibration)
+        self._driver.configure(self.params)
+        self._steps = 0
+        self._out_of_reach: set[str] = set()
+        self._joint_states = self.create_publisher(JointState, "joint_states", 10)
+        for topic in head.controllers:
+            # Only the newest matters, and a slow bus must not let them queue up.
+            self.listen(JointTrajectory, topic, partial(self._command, topic), 1)
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self.create_timer(1 / self.params.rate, self._tick, clock=steady)
+
+    def params_changed(self, changes: Mapping[str, Value]) -> None:
+        self._driver.configure(self.params)
+
+    def check_health(self) -> None:
+        values, axes = self.health.values, self._driver.axes
+        values["steps per second"], self._steps = self._steps, 0
+        values[ESTIMATED] = ", ".join(self._driver.estimated())
+        for name, axis in axes.items():
+            if axis.status.temperature is not None:
+                values[f"{name} (°C)"] = axis.status.temperature
+        odd = ", ".join(name for name, axis in axes.items() if axis.status.bad_voltage)
+        self.health.report("voltage", odd and f"{odd}: the supply's voltage is out of range")
+        if far := ", ".join(sorted(self._out_of_reach)):
+            self.health.count("out of reach", f"{far}: asked to go beyond the calibrated range")
+        self._out_of_reach.clear()
+
+    def close(self) -> None:
+        driver, now = self._driver, time.monotonic
+        deadline = now() + driver.park(now(), self.params.park_time) + SETTLING
+        while not driver.is_parked() and now() < deadline:
+            time.sleep(1 / self.params.rate)
+            driver.step(now())
+        driver.close(release=self.params.limp_when_parked)
+
+    def _command(self, topic: str, message: JointTrajectory) -> None:
+        trajectory, now = trajectory_from_message(message), time.monotonic()
+        if trajectory.stamp:
+            trajectory = replace(trajectory, stamp=trajectory.stamp - self.now() + now)
+        self._driver.command(topic, trajectory, now)
+
+    def _tick(self) -> None:
+        stamp, driver = self.now(), self._driver
+        driver.step(time.monotonic())
+        self._steps += 1
+        self._out_of_reach.update(driver.out_of_reach())
+        for key, trouble in driver.troubles().items():
+            if trouble:
+                self.health.problem(key, trouble, error=True)
+            else:
+                self.health.clear(key)
+        for source, positions in (("", driver.measured()), (ESTIMATED, driver.estimated())):
+            if positions:
+                message = joint_state_message(stamp, positions)
+                message.header.frame_id = source
+                self._joint_states.publish(message)
+
+
+def main() -> int:
+    return run(ServoDriver)
