@@ -15,7 +15,13 @@ rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
   DEPENDENCIES builtin_interfaces geometry_msgs std_msgs)
 include(cmake/wheel_includes.cmake)
 
-function(install_executable name module destination)
+# What is built in a venv runs in it, also from a terminal or a service that has not activated it.
+set(interpreter "/usr/bin/env python3")
+if(DEFINED ENV{VIRTUAL_ENV} AND NOT ICU_PIP_BUILD AND NOT "$ENV{VIRTUAL_ENV}" MATCHES " ")
+  set(interpreter "$ENV{VIRTUAL_ENV}/bin/python3")
+endif()
+
+function(install_executable name module function arguments destination)
   configure_file(cmake/executable.py.in executables/${name} @ONLY
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   install(PROGRAMS ${PROJECT_BINARY_DIR}/executables/${name} DESTINATION ${destination})
@@ -23,12 +29,12 @@ endfunction()
 
 foreach(node perception event_evaluator selective_attention expression
         camera voice simulator state_publisher narrator puzzle recorder view servo_driver hri_bridge)
-  install_executable(${node} icu_gaze.ros.nodes.${node} lib/${PROJECT_NAME})
+  install_executable(${node} icu_gaze.ros.starting start "'${node}'" lib/${PROJECT_NAME})
 endforeach()
 
 if(NOT ICU_PIP_BUILD)
   ament_python_install_package(icu_gaze PACKAGE_DIR src/icu_gaze)
-  install_executable(icu icu_gaze.cli.main bin)
+  install_executable(icu icu_gaze.cli.main main "" bin)
 endif()
 
 install(DIRECTORY launch config urdf DESTINATION share/${PROJECT_NAME})

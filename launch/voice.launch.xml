@@ -3,7 +3,7 @@
 <launch>
   <arg name="voice" default="" description="A microphone, such as default, or a WAV file."/>
 
-  <node pkg="icu_head" exec="voice" name="voice" namespace="$(var namespace)" output="screen"
+  <node pkg="icu_head" exec="voice" name="voice" namespace="$(var namespace)" output="screen" respawn="true"
         if="$(eval &quot;'$(var voice)' != ''&quot;)">
     <param from="$(var params)"/>
     <param name="source" value="$(var voice)" type="str"/>

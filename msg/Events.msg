@@ -9,6 +9,7 @@ ObjectOfInterest[] objects
 geometry_msgs/Pose head             # between the robot's eyes, x along its face and z up
 geometry_msgs/Pose body             # the same with the neck at rest
 float64 head_camera_fov             # as in People
+bool blind                          # no People arrive, so this step stands in for them
 Hint[<=1] hint                      # for self initiative, unless hints are staged actions
 string stage                        # of its own action, as in Signal; empty for none
 Event[<=1] intent                   # where that stage wants the gaze

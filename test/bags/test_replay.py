@@ -130,10 +130,11 @@ def test_a_bag_without_what_is_needed_lists_what_it_holds_and_a_remap_mends_it(t
     assert replay(bag, tmp_path / "run", "--remap", "/humans:=people")[-1]["target"] == "guest"
 
 
-def test_a_bad_message_is_dropped_and_the_rest_is_replayed(tmp_path, caplog):
+def test_a_person_with_a_nan_is_held_where_they_were(tmp_path, caplog):
     messages = list(visit())
     messages[5][2].people[0].position.x = float("nan")
-    assert len(replay(write_foreign(tmp_path / "bag", messages), tmp_path / "run")) == 39
+    steps = replay(write_foreign(tmp_path / "bag", messages), tmp_path / "run")
+    assert (len(steps), steps[5]["target"]) == (40, "guest")
     assert "dropped 1 bad messages" in caplog.text
 
 

@@ -78,8 +78,8 @@ class Graph:
         return self.start(*module, "--ros-args", *flags, *ros_args)
 
     def launch(self, name, *arguments):
-        """Without the three seconds of looking for a real head."""
-        return self.icu("launch", name, *arguments, "force:=true")
+        """Without the view, unless asked, or the three seconds of looking for a real head."""
+        return self.icu("launch", name, "view:=false", *arguments, "force:=true")
 
     def icu(self, *arguments):
         return self.start(sys.executable, "-m", "icu_gaze.cli", *arguments)

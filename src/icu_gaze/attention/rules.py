@@ -1,7 +1,7 @@
 """The rules that may want the gaze, in the order in which they are asked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from icu_gaze.attention.company import Company
@@ -14,13 +14,16 @@ from icu_gaze.attention.habituation import Habituation
 from icu_gaze.attention.idle.policies import Idle
 from icu_gaze.attention.initiative import SelfInitiative
 from icu_gaze.attention.intent import anticipating_look, staged_look
-from icu_gaze.attention.look import Plan, Rank
+from icu_gaze.attention.look import Plan, Rank, look_along
 from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.scene import Scene
 from icu_gaze.attention.selection import Selection
 from icu_gaze.attention.startle import Startle
 from icu_gaze.core.chance import stream
 from icu_gaze.core.events import is_task
+from icu_gaze.core.geometry import X_AXIS
+
+REST = 0.5  # seconds; then it asks again whether it can see
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class Rules:
             Rule(Rank.STRONGER_CUE, self._company.stronger_cue),
             Rule(Rank.SOCIAL, self._company.plan),
             Rule(Rank.EXOGENOUS, self._exogenous),
-            Rule(Rank.IDLE, self.idle.plan),
+            Rule(Rank.IDLE, self._idle),
         )
 
     def tune(self, params: AttentionParams) -> None:
@@ -89,6 +92,13 @@ class Rules:
         self._company.observe(scene)
         self._exploring.observe(scene)
         self._driving.observe(scene)
+
+    def _idle(self, scene: Scene) -> Plan:
+        """A blind head that looked about would seem to be working, and to ignore everyone."""
+        if not scene.events.blind:
+            return self.idle.plan(scene)
+        look = look_along(X_AXIS, "blind", Rank.IDLE, "it sees nothing, so it rests", scene.t, REST)
+        return (replace(look, head_alignment=1.0),)
 
     def _overdue(self, scene: Scene) -> Plan:
         return overdue(scene, self.selection.fairness)

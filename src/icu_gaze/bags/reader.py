@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rosbags.highlevel import AnyReader
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys import get_types_from_msg
 
 from icu_gaze.bags.definitions import definition
+from icu_gaze.bags.storage import open_storage
 from icu_gaze.bags.topics import SHARED
 from icu_gaze.bags.writer import METADATA
 from icu_gaze.core.errors import InputError, unknown
+from icu_gaze.tracking.ros4hri import HUMANS
 
 ANCHORS = ("people", "focus", "image_raw")
 """Their namespace is the robot's."""
@@ -41,41 +42,39 @@ class Bag:
             cure = f"; if its recorder was killed, run: icu repair {path}"
             raise InputError(f"{path} has no {METADATA}{cure if any(path.glob('*.mcap')) else ''}")
         with self._reading():
-            self._reader = AnyReader([path], default_typestore=get_typestore(Stores.ROS2_HUMBLE))
-            self._reader.open()
-        self.connections = [each for each in self._reader.connections if each.msgcount]
-        self._names = _local_names({each.topic for each in self.connections}, remaps or {})
-        self.topics = {self._names[each.topic]: each for each in self.connections}
+            self._storage = open_storage(path)
+        self._names = _local_names({each.topic for each in self._storage.topics}, remaps or {})
+        self.topics = {self._names[each.topic]: each for each in self._storage.topics}
 
     def __enter__(self) -> "Bag":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._reader.close()
+        self._storage.close()
 
     @property
     def span(self) -> tuple[float, float]:
-        return self._reader.start_time / 1e9, self._reader.end_time / 1e9
+        start, end = self._storage.span
+        return start / 1e9, end / 1e9
 
     def holds(self, topic: str, type_ending: str) -> bool:
         return topic in self.topics and self.topics[topic].msgtype.endswith(type_ending)
 
     def lacks(self, what: str) -> InputError:
-        held = sorted({f"{c.topic} ({c.msgtype})" for c in self.connections}) or ["nothing"]
+        held = sorted({f"{c.topic} ({c.msgtype})" for c in self._storage.topics}) or ["nothing"]
         return InputError(
             f"{self.path} has no {what}. It holds: {', '.join(held)}. --remap can rename a topic"
         )
 
     def records(self, topics: Collection[str]) -> Iterator[Record]:
-        chosen = [each for each in self.connections if self._names[each.topic] in topics]
-        if chosen:
+        if chosen := {topic for topic, name in self._names.items() if name in topics}:
             with self._reading():
-                for source, nanoseconds, data in self._reader.messages(chosen):
+                for source, nanoseconds, data in self._storage.messages(chosen):
                     yield Record(self._names[source.topic], nanoseconds / 1e9, source.msgtype, data)
 
     def decode(self, record: Record) -> Any:
         """By the bag's own definition or, as Humble's sqlite3 bags have none, the installed one."""
-        types = self._reader.typestore
+        types = self._storage.types
         if record.type not in types.fielddefs:
             found = get_types_from_msg(definition(record.type), record.type)
             types.register({k: v for k, v in found.items() if k not in types.fielddefs})
@@ -110,5 +109,6 @@ def _local_names(topics: set[str], remaps: Mapping[str, str]) -> dict[str, str]:
     names = {}
     for topic in topics:
         name = absolute.get(topic, topic.removeprefix(space))
-        names[topic] = shared if (shared := f"/{name.lstrip('/')}") in SHARED else name
+        shared = f"/{name.lstrip('/')}"
+        names[topic] = shared if shared in SHARED or shared.startswith(HUMANS) else name
     return names

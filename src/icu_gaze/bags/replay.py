@@ -53,7 +53,7 @@ class Replay:
                 while tick < step.t - start:
                     yield self._move(start, tick)
                     tick += 1 / self._pipeline.animator.params.rate
-            events = self._evaluate(step)
+            events = replace(self._evaluate(step), blind=bool(step.events and step.events.blind))
             if events.stamp > self._resumed["selective_attention"]:
                 self._tell("selective_attention", step.consumed_by_attention)
                 tick = step.t - start if tick is None else tick

@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 from icu_gaze.bags.reader import Bag, Record
-from icu_gaze.core.geometry import OPTICAL
 from icu_gaze.core.people import People
 from icu_gaze.core.transforms import Transforms
+from icu_gaze.head.mount import CameraMount
 from icu_gaze.head.profile import Head
 from icu_gaze.perception.camera import Camera
 from icu_gaze.perception.encodings import decode_colour, decode_compressed, decode_depth
@@ -18,7 +18,10 @@ from icu_gaze.wire.codec import seconds
 class Sight:
     def __init__(self, bag: Bag, transforms: Transforms, head: Head, params: Any) -> None:
         """`params` are the perception node's."""
-        self._bag, self._transforms, self._head, self._params = bag, transforms, head, params
+        self._bag, self._params = bag, params
+        self._mount = CameraMount(
+            transforms, head, params.frame_prefix, params.fixed_frame, params.camera.optical
+        )
         self._perceiver = Perceiver(params)
         self._calibration: Camera | None = None
         self._depth: Any = None
@@ -38,7 +41,7 @@ class Sight:
         return None
 
     def _frame(self, image: Any) -> Frame:
-        params, head, transforms = self._params, self._head, self._transforms
+        params = self._params
         raw = hasattr(image, "encoding")
         pixels = decode_colour(image) if raw else decode_compressed(image.data)
         height, width = pixels.shape[:2]
@@ -53,24 +56,17 @@ class Sight:
             aligned = self._depth.header.frame_id in ("", image.header.frame_id)
             depth = decode_depth(self._depth) if in_step and aligned else None
 
-        stamp, prefix = taken + params.camera.stamp_offset, params.frame_prefix
+        stamp = taken + params.camera.stamp_offset
         own = (params.camera.frame or image.header.frame_id).lstrip("/")
-        fixed = transforms.fixed_frame(params.fixed_frame, head.robot.root, prefix)
-        face = head.face_in_root
-        if transforms.connects(fixed, prefix + head.mount_link):
-            face = transforms.lookup(fixed, prefix + head.mount_link, stamp) @ head.face_at_rest
-        pose = face @ OPTICAL
-        if transforms.connects(fixed, own):
-            pose = transforms.lookup(fixed, own, stamp)
-            pose = pose if params.camera.optical else pose @ OPTICAL
+        place = self._mount.place(own, stamp)
         return Frame(
             stamp,
             pixels,
             camera,
-            pose,
-            fixed,
+            place.camera,
+            place.fixed_frame,
             depth if depth and depth.fits(pixels) else None,
-            face.position,
+            place.robot_eyes,
             self._voice,
-            on_head=transforms.hangs_from(own, prefix + head.skull_link),
+            on_head=place.on_head,
         )

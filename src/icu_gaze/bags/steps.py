@@ -10,7 +10,7 @@ from icu_gaze.bags.topics import SIDE_INPUTS, TRANSFORMS
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events, SideInput
-from icu_gaze.core.geometry import Pose, Quat, Vec3
+from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.object_files import placed
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Gesture, Speech
@@ -20,6 +20,8 @@ from icu_gaze.core.task import Objects, Sound, TaskProgress
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.pipeline import Message
 from icu_gaze.wire.codec import read, seconds
+from icu_gaze.wire.people import PeopleReader, read_objects, restamped
+from icu_gaze.wire.tf import add_transform
 
 MOST_PENDING = 1001  # side inputs that wait for a step
 BACKLOG = 60  # messages that wait for their partners on other topics
@@ -50,6 +52,7 @@ def recorded_steps(bag: Bag) -> Iterator[Step]:
     people: deque[tuple[float, Any]] = deque(maxlen=BACKLOG)
     consumed: deque[tuple[float, tuple[SideInput, ...]]] = deque()
     waiting: deque[tuple[float, Events]] = deque()
+    reader = PeopleReader()
 
     def take() -> Step:
         t, events = waiting.popleft()
@@ -57,7 +60,7 @@ def recorded_steps(bag: Bag) -> Iterator[Step]:
         # A step of the watchdog's, or a restamped one, has no such message.
         seen = People(events.stamp, events.frame, events.people, events.head_camera_fov)
         if source is not None:
-            seen = replace(read(source, People), frame=events.frame)
+            seen = replace(reader.read(source)[0], frame=events.frame)
         step = Step(t, seen, events=events)
         while consumed and consumed[0][0] <= events.stamp:
             step.consumed_by_attention += consumed.popleft()[1]
@@ -88,30 +91,36 @@ class Inputs:
         self._pending: deque[Record] = deque(maxlen=MOST_PENDING)
         self._objects: Objects | None = None
         self._placed: object = ()
-        self._gate = StampGate()
+        self._gate, self._reader = StampGate(), PeopleReader()
 
     def steps(self, topics: list[str], see: Callable[[Record], People | None]) -> Iterator[Step]:
-        """`see` turns the records of `topics` into people."""
+        """`see` turns the records of `topics` into people. A transform is added first."""
         for record in self._bag.records([*topics, *SIDE_INPUTS, *TRANSFORMS]):
             try:
                 if record.topic in TRANSFORMS:
                     self._add_transforms(record)
                 elif record.topic in SIDE_INPUTS:
                     self._pending.append(record)
-                elif people := see(record):
+                if record.topic in topics and (people := see(record)):
                     yield from self._step(record.t, people)
             except DamagedBagError:
                 raise
             except InputError as error:
                 self._drop(record, error)
 
-    def _drop(self, record: Record, error: InputError) -> None:
+    def people(self, record: Record) -> People:
+        people, faults = self._reader.read(self._bag.decode(record))
+        for fault in faults:
+            self._drop(record, fault)
+        return people
+
+    def _drop(self, record: Record, error: object) -> None:
         """As the live node would."""
         self.dropped, self.last_fault = self.dropped + 1, f"{record.topic}: {error}"
 
     def _step(self, t: float, people: People) -> Iterator[Step]:
         if (stamp := self._gate.admit(people.stamp, t)) is not None:
-            people = replace(people, stamp=stamp, frame=people.frame or self._root)
+            people = replace(restamped(people, stamp), frame=people.frame or self._root)
             told = list(self._side_inputs(people))
             yield Step(t, people, told, self._pose(people.frame, self._root))
 
@@ -134,7 +143,7 @@ class Inputs:
         elif topic == "robot_speaking":
             yield Speech(bool(message.data))
         elif topic == "objects":
-            self._objects = read(message, Objects)
+            self._objects = read_objects(message)[0]
         elif topic == "sound_direction":
             if pose := self._pose(frame, message.header.frame_id.lstrip("/")):
                 yield Sound(pose.orientation.rotate(read(message.vector, Vec3)))
@@ -148,7 +157,7 @@ class Inputs:
 
     def _add_transforms(self, record: Record) -> None:
         for each in self._bag.decode(record).transforms:
-            frames = each.header.frame_id.lstrip("/"), each.child_frame_id.lstrip("/")
-            pose = Pose(read(each.transform.translation, Vec3), read(each.transform.rotation, Quat))
-            stamp = () if record.topic == "/tf_static" else (seconds(each.header.stamp),)
-            self.transforms.add(*frames, pose, *stamp)
+            try:
+                add_transform(self.transforms, each, None if "static" in record.topic else record.t)
+            except InputError as error:
+                self._drop(record, error)

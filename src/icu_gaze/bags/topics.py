@@ -1,5 +1,7 @@
 """Which topics a recording holds. Names are relative to the robot's namespace, or absolute."""
 
+from icu_gaze.core.signals import SHARED_TOPIC
+
 SIDE_INPUTS = (
     "objects",
     "task_progress",
@@ -8,7 +10,7 @@ SIDE_INPUTS = (
     "speech",
     "robot_speaking",
     "gesture",
-    "/staged_actions",
+    SHARED_TOPIC,
 )
 IMAGES = ("image_raw", "image_raw/compressed", "camera_info", "depth/image_raw")
 TRANSFORMS = ("/tf", "/tf_static")

@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from icu_gaze.cli.arguments import assignments
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.yaml_files import located
 from icu_gaze.head.draft import draft, spare_joints
@@ -77,18 +78,11 @@ def _read(args: argparse.Namespace) -> tuple[Robot, dict[str, object]]:
 
         with located(args.topic):
             return Robot(fetch_description(args.topic)), source
-    xacro_args = dict(map(_assignment, args.xacro_arg))
+    xacro_args = assignments(args.xacro_arg)
     source["urdf"] = _path_from(args.out, args.urdf)
     if xacro_args:
         source["xacro_args"] = xacro_args
     return read_robot(args.urdf, xacro_args), source
-
-
-def _assignment(text: str) -> tuple[str, str]:
-    name, sign, value = text.partition(":=")
-    if not sign:
-        raise InputError(f"--xacro-arg takes NAME:=VALUE, not '{text}'")
-    return name, value
 
 
 def _path_from(profile: Path | None, urdf: Path) -> str:

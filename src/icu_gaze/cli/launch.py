@@ -2,7 +2,7 @@
 
 import argparse
 
-from icu_gaze.core.errors import InputError
+from icu_gaze.cli.arguments import assignments
 from icu_gaze.core.resources import find
 from icu_gaze.ros.launching.processes import launch
 from icu_gaze.ros.launching.xml_files import read_launch_file
@@ -16,12 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    arguments = {}
-    for argument in args.arguments:
-        name, operator, value = argument.partition(":=")
-        if not (name and operator):
-            raise InputError(f"write arguments as name:=value, not '{argument}'")
-        arguments[name] = value
+    arguments = assignments(args.arguments)
     force = arguments.pop("force", "false").lower() == "true"
     nodes = read_launch_file(find("launch file", args.name, "launch", ".launch.xml"), arguments)
     for node in nodes:

@@ -1,9 +1,10 @@
 """Publish a bag's inputs, and /clock, into the running nodes."""
 
 import argparse
+import logging
 from pathlib import Path
 
-from icu_gaze.cli.record import add_remap, pairs
+from icu_gaze.cli.arguments import add_remap, remaps
 from icu_gaze.core.errors import InputError
 
 
@@ -25,13 +26,16 @@ def run(args: argparse.Namespace) -> int:
 
     if not 0 < args.rate <= 1000:
         raise InputError(f"--rate must be above 0 and at most 1000, not {args.rate}")
-    with Bag(args.bag, pairs(args.remap)) as bag, tool_node("_icu_play", args.namespace) as node:
+    with Bag(args.bag, remaps(args.remap)) as bag, tool_node("_icu_play", args.namespace) as node:
         chosen = [name if name in bag.topics else name.lstrip("/") for name in args.topics or ()]
         topics = chosen or inputs_of(bag)
         if not args.force:
             refuse_a_real_head(node, "add --force")
         player = Player(node, bag, topics, only_inputs=not chosen)
         print(f"Playing {', '.join(topics)}", flush=True)
+        lists = [name for name in topics if name.endswith("/tracked")]
+        if lists and not any(map(player.is_heard, lists)):
+            logging.warning("nobody listens to %s: launch with ros4hri:=read", lists[0])
         try:
             while True:
                 with progress_bar(bag.span[1] - bag.span[0]) as reach:

@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 
-from icu_gaze.core.errors import InputError
+from icu_gaze.cli.arguments import add_remap, remaps
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,17 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_remap(parser: argparse.ArgumentParser, form: str, meaning: str) -> None:
-    parser.add_argument("--remap", action="append", default=[], metavar=form, help=meaning)
-
-
-def pairs(arguments: list[str]) -> dict[str, str]:
-    for argument in arguments:
-        if not all(argument.partition(":=")):
-            raise InputError(f"write a remap as one:=other, not '{argument}'")
-    return dict(argument.split(":=", 1) for argument in arguments)
-
-
 def run(args: argparse.Namespace) -> int:
     from icu_gaze.ros.nodes.recorder import main
 
@@ -35,6 +24,6 @@ def run(args: argparse.Namespace) -> int:
     sys.argv[1:] = ["--ros-args", "-r", f"__ns:=/{args.namespace.strip('/')}"]
     for name, value in params.items():
         sys.argv += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
-    for ours, actual in pairs(args.remap).items():
+    for ours, actual in remaps(args.remap).items():
         sys.argv += ["-r", f"{ours}:={actual}"]
     return main()

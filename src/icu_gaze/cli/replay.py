@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from icu_gaze.cli.record import add_remap, pairs
+from icu_gaze.cli.arguments import add_remap, remaps
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.params import declarations, updated
 from icu_gaze.ros import param_files
@@ -77,7 +77,7 @@ def _replay(args: argparse.Namespace, out: Path) -> str:
     from icu_gaze.head.profile import load_head
     from icu_gaze.pipeline import Pipeline
 
-    with Bag(args.bag, pairs(args.remap)) as bag:
+    with Bag(args.bag, remaps(args.remap)) as bag:
         context = read_context(bag)
         head = load_head(args.head) if args.head else context.head()
         overrides = {node: _overrides(args, node) for node in STAGES}
@@ -115,16 +115,19 @@ def _params(context: "Context", node: str, overrides: dict[str, object]) -> Any:
 def _steps(
     args: argparse.Namespace, bag: "Bag", context: "Context", head: "Head", as_recorded: bool
 ) -> Iterator["Step"]:
+    from icu_gaze.bags.humans import RecordedHumans, humans_topics
     from icu_gaze.bags.steps import Inputs, recorded_steps
-    from icu_gaze.core.people import People
-    from icu_gaze.wire.codec import read
 
     if as_recorded:
         yield from recorded_steps(bag)
         return
     inputs = Inputs(bag, context.prefix + head.robot.root)
     if bag.holds("people", "icu_head/msg/People") and not args.images:
-        yield from inputs.steps(["people"], lambda record: read(bag.decode(record), People))
+        yield from inputs.steps(["people"], inputs.people)
+    elif not args.images and (topics := humans_topics(bag)):
+        params = _params(context, "hri_bridge", _overrides(args, "hri_bridge"))
+        humans = RecordedHumans(bag, inputs.transforms, head, params)
+        yield from inputs.steps([*topics, "/tf"], humans.see)
     elif colour := next(
         (t for t in ("image_raw", "image_raw/compressed") if bag.holds(t, "Image")), ""
     ):
@@ -135,7 +138,9 @@ def _steps(
         topics = [colour, "camera_info", "depth/image_raw", "voice_activity"]
         yield from inputs.steps(topics, sight.see)
     else:
-        raise bag.lacks("image_raw" if args.images else "people or image_raw")
+        raise bag.lacks(
+            "image_raw" if args.images else "people, image_raw or /humans/faces/tracked"
+        )
     if inputs.dropped:
         logging.warning(
             "dropped %d bad messages, the last on %s", inputs.dropped, inputs.last_fault

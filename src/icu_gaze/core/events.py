@@ -66,6 +66,7 @@ class Events:
     engaged: tuple[str, ...] = ()
     engagement: tuple[Engagement, ...] = ()
     head_camera_fov: float = 0.0
+    blind: bool = False
     hint: Hint | None = None
     stage: Stage = ""
     intent: Event | None = None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Vec3
+from icu_gaze.core.limits import MOST_OBJECTS, at_most
 from icu_gaze.core.task import ObjectOfInterest, Objects
 from icu_gaze.core.yaml_files import Section, located, read_yaml
 
@@ -34,6 +35,7 @@ def load_objects(path: Path) -> Objects:
     with located(path):
         file = Section(read_yaml(path), ("frame", "objects"))
         objects = tuple(map(read_object, file.sections("objects", OBJECT_KEYS)))
+        at_most(MOST_OBJECTS, len(objects), "objects")
         require_distinct([each.id for each in objects])
         return Objects(0.0, file.text("frame", ""), objects)
 

@@ -63,8 +63,11 @@ def _declare(declaration: Declaration) -> Any:
     return field(default=declaration.default, metadata={"declaration": declaration})
 
 
-def number(default: float, low: float, high: float, unit: str, help: str) -> float:
-    declared: float = _declare(Declaration(float(default), help, unit, (low, high)))
+def number(
+    default: float, low: float, high: float, unit: str, help: str, *, read_only: bool = False
+) -> float:
+    rule = Declaration(float(default), help, unit, (low, high), read_only=read_only)
+    declared: float = _declare(rule)
     return declared
 
 

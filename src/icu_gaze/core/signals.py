@@ -7,6 +7,8 @@ from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Vec3
 
+SHARED_TOPIC = "/staged_actions"  # absolute, so that robots in different namespaces meet on it
+
 Stage = Literal[
     "interruptible", "uninterruptible", "resolution", "follow_through", "cancelling", "ended", ""
 ]

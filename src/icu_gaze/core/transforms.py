@@ -8,6 +8,7 @@ from icu_gaze.core.geometry import Pose
 from icu_gaze.core.stamps import MAX_SKEW
 
 HISTORY = 10.0  # seconds, as in tf2
+GONE = 60.0  # seconds of silence; a ROS4HRI stack makes new frames for each passer-by
 
 
 class MissingTransformError(LookupError):
@@ -46,6 +47,8 @@ class Transforms:
     def add(self, parent: str, child: str, pose: Pose, stamp: float = math.inf) -> None:
         """Without a stamp, the transform is static."""
         link = self._links.get(child)
+        if link is None and stamp < math.inf:
+            self._keep_since(stamp - GONE)
         # A much later sample was in flight when time jumped back, and would stay the latest.
         stale = link is not None and not link.stamps[-1] - MAX_SKEW <= stamp < math.inf
         if link is None or link.parent != parent or stale:
@@ -54,9 +57,11 @@ class Transforms:
 
     def forget_history(self) -> None:
         """Keep only the static transforms, which nobody will send again."""
-        self._links = {
-            child: link for child, link in self._links.items() if math.isinf(link.stamps[-1])
-        }
+        self._keep_since(math.inf)
+
+    def parent(self, frame: str) -> str:
+        """Empty for a root, or an unknown frame."""
+        return self._links[frame].parent if frame in self._links else ""
 
     def connects(self, frame: str, other: str) -> bool:
         return self._ancestry(frame)[-1] == self._ancestry(other)[-1]
@@ -78,6 +83,9 @@ class Transforms:
         """The latest time at which `lookup` has a sample for every link. Infinite if static."""
         down, up = self._branches(target, source)
         return min((self._links[frame].stamps[-1] for frame in down + up), default=math.inf)
+
+    def _keep_since(self, stamp: float) -> None:
+        self._links = {c: link for c, link in self._links.items() if link.stamps[-1] >= stamp}
 
     def _branches(self, target: str, source: str) -> tuple[list[str], list[str]]:
         """The frames from each end up to their common ancestor, without it."""

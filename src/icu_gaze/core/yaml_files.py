@@ -11,12 +11,33 @@ from typing import Any
 import yaml
 
 from icu_gaze.core.errors import InputError, unknown
+from icu_gaze.core.limits import DEEPEST_NESTING, MOST_VALUES, at_most, read_file
 from icu_gaze.core.params import Declaration
 
 LARGE = 1e6  # no length, time or weight that someone means is larger
 
 
 class _Loader(yaml.SafeLoader):
+    def __init__(self, source: str | bytes) -> None:
+        super().__init__(source)
+        self._depth = self._values = 0
+        self._extents: dict[yaml.Node, int] = {}
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> Any:
+        """An alias counts as all that it stands for: a few lines can mean a billion values."""
+        is_alias, before = self.check_event(yaml.AliasEvent), self._values
+        self._depth += 1
+        at_most(DEEPEST_NESTING, self._depth, "levels of nesting")
+        node = super().compose_node(parent, index)
+        assert node is not None
+        self._depth -= 1
+        if is_alias and node not in self._extents:
+            raise InputError(f"line {node.start_mark.line + 1}: an anchor contains itself")
+        self._values += self._extents[node] if is_alias else 1
+        self._extents.setdefault(node, self._values - before)
+        at_most(MOST_VALUES, self._values, "values")
+        return node
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         # PyYAML would silently keep the last of two equal keys.
         seen = set()
@@ -52,15 +73,12 @@ def parse_yaml(source: str | bytes) -> Any:
         raise InputError(f"{line}not valid YAML: {error.problem}") from None
     except yaml.YAMLError:
         raise InputError("not text in UTF-8 or UTF-16") from None
-    except RecursionError:
-        raise InputError("nested too deeply") from None
+    except (ValueError, OverflowError) as error:  # such as a date that does not exist
+        raise InputError(f"not valid YAML: {error}") from None
 
 
 def read_yaml(path: Path) -> Any:
-    try:
-        return parse_yaml(path.read_bytes())
-    except OSError as error:
-        raise InputError(error.strerror) from None
+    return parse_yaml(read_file(path))
 
 
 class Section:

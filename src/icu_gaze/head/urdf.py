@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.geometry import X_AXIS, Pose, Quat, Vec3
+from icu_gaze.core.limits import DEEPEST_NESTING, LARGEST_URDF, at_most, read_file
 from icu_gaze.core.yaml_files import located
 
 KINDS = ("revolute", "continuous", "prismatic", "fixed", "floating", "planar")
@@ -134,10 +135,7 @@ class Robot:
 
 def read_robot(path: Path, xacro_args: Mapping[str, str] | None = None) -> Robot:
     with located(path):
-        try:
-            source = path.read_bytes()
-        except OSError as error:
-            raise InputError(error.strerror) from None
+        source = read_file(path, LARGEST_URDF)
         # Going through the parser honours the file's own encoding.
         robot = _parse(source)
         if path.suffix == ".xacro" or any("xacro}" in element.tag for element in robot.iter()):
@@ -155,10 +153,16 @@ def _expand(path: Path, args: Mapping[str, str]) -> str:
 
 
 def _parse(xml: str | bytes) -> ElementTree.Element:
+    at_most(LARGEST_URDF, len(xml), "characters")
     try:
-        return ElementTree.fromstring(xml.lstrip())
+        root = ElementTree.fromstring(xml.lstrip())
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(f"not valid XML: {error}") from None
+    level, depth = [root], 0
+    while level:
+        level, depth = [child for element in level for child in element], depth + 1
+        at_most(DEEPEST_NESTING, depth, "levels of nesting")
+    return root
 
 
 def _joint(element: ElementTree.Element) -> Joint:

@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.limits import read_file
 from icu_gaze.core.yaml_files import located, read_yaml
 from icu_gaze.perception.models import Points
 
@@ -134,6 +135,6 @@ class Camera:
 
 def _read(path: Path) -> Any:
     try:
-        return json.loads(path.read_bytes())  # Open3D indents with tabs, which YAML forbids
-    except (OSError, ValueError):
+        return json.loads(read_file(path))  # Open3D indents with tabs, which YAML forbids
+    except (ValueError, RecursionError):
         return read_yaml(path)

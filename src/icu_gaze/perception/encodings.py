@@ -1,17 +1,20 @@
 """The bytes of ROS images as arrays, live or from a bag."""
 
+from contextlib import suppress
+from io import BytesIO
 from typing import Any, Protocol
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.limits import LARGEST_IMAGE
 from icu_gaze.perception.frame import Depth
 from icu_gaze.perception.models import Pixels
 from icu_gaze.perception.quiet import quietly
-
-MOST_PIXELS = 4096 * 3072
 
 # Bytes for each pixel, and OpenCV's conversion to RGB.
 COLOUR: dict[str, tuple[int, int | None]] = {
@@ -51,6 +54,8 @@ def decode_colour(image: Image) -> Pixels:
 
 def decode_compressed(data: Any) -> Pixels:
     """The JPEG or PNG of a `sensor_msgs/CompressedImage`."""
+    if size := _declared_size(bytes(data)):  # a few kilobytes can unpack to gigabytes
+        _check_size(*size)
     try:
         with quietly():
             image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
@@ -87,6 +92,14 @@ def _rows(image: Image, pixel_size: int) -> Pixels:
     return data[: step * image.height].reshape(image.height, step)[:, :used]
 
 
+def _declared_size(data: bytes) -> tuple[int, int] | None:
+    for header in (PngImageFile, JpegImageFile):
+        with suppress(SyntaxError, OSError, ValueError):
+            return header(BytesIO(data)).size
+    return None
+
+
 def _check_size(width: int, height: int) -> None:
-    if not 0 < width * height <= MOST_PIXELS or max(width, height) > 8192:
-        raise InputError(f"an image of {width}x{height} is empty, or larger than 4096x3072")
+    wide, high = LARGEST_IMAGE
+    if not 0 < width * height <= wide * high or max(width, height) > 2 * wide:
+        raise InputError(f"an image of {width}x{height} is empty, or larger than {wide}x{high}")

@@ -102,10 +102,7 @@ def _locate(folder: str, module: str, name: str) -> Path:
     if folder and own.is_file():
         return own
     if not bundled.is_file():
-        raise InputError(
-            f"MediaPipe {mediapipe.__version__} holds no {own.name}: install 0.10.18 to 0.10.21, "
-            "or name a folder that holds it in the parameter 'models'"
-        )
+        raise InputError(f"{bundled} is missing: reinstall MediaPipe")
     return bundled
 
 

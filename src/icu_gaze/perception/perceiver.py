@@ -12,6 +12,7 @@ from icu_gaze.perception.quiet import quietly
 from icu_gaze.perception.schedule import Job, Scheduler
 from icu_gaze.perception.subject import Subject, jobs_for
 from icu_gaze.perception.survey import Survey
+from icu_gaze.perception.versions import require_mediapipe
 from icu_gaze.perception.window import Window
 from icu_gaze.tracking.detection import Sighting
 from icu_gaze.tracking.track import Track
@@ -105,6 +106,7 @@ def _run(job: Job, survey: Survey) -> None:
 
 
 def _default_models(folder: str) -> Models:
+    require_mediapipe()
     with quietly():  # the import takes a second, and starts PortAudio, which lists ALSA's woes
         from icu_gaze.perception.mediapipe_models import MediaPipeModels
     return MediaPipeModels(folder)

@@ -4,6 +4,7 @@ import unicodedata
 from pathlib import Path
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.limits import read_file
 from icu_gaze.core.resources import find
 from icu_gaze.core.yaml_files import located
 
@@ -46,9 +47,7 @@ def load_words(name_or_path: str | Path) -> list[Word]:
 
 def _text(path: Path) -> str:
     try:
-        data = path.read_bytes()
+        data = read_file(path)
         return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except OSError as error:
-        raise InputError(error.strerror) from None
     except UnicodeDecodeError:
         raise InputError("not text in UTF-8 or UTF-16") from None

@@ -12,14 +12,16 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.params import number, switch, text
 from icu_gaze.core.stamps import StampGate
+from icu_gaze.head.model import Head
+from icu_gaze.head.mount import CameraMount
 from icu_gaze.perception.camera import Camera
 from icu_gaze.perception.encodings import decode_colour, decode_compressed, decode_depth
 from icu_gaze.perception.frame import Depth, Frame
 from icu_gaze.perception.models import Pixels
-from icu_gaze.ros.camera_mount import CameraMount
 from icu_gaze.ros.head_source import HeadSource
 from icu_gaze.ros.images import NEWEST, ImageSubscription
 from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.tf import listen_to_tf
 from icu_gaze.wire.codec import seconds
 
 GRACE = 2.0  # seconds that other topics get to connect, before their absence is news
@@ -60,7 +62,7 @@ class CameraFeed:
         """
         self._node, self._health = node, node.health
         self._on_frame, self._on_move = on_frame, on_move
-        self._source, self._mount = HeadSource(node, node.params.head), CameraMount(node)
+        self._source, self._transforms = HeadSource(node, node.params.head), listen_to_tf(node)
         self._calibration: Camera | None = None
         self._assumed = True
         self._first_image = self._last_image = self._last_depth = self._in_step = -math.inf
@@ -139,7 +141,7 @@ class CameraFeed:
             if self._node.params.camera.depth_tolerance / 2 < lag < GRACE:
                 return False
         head, camera = self._source.head, self._camera_frame(image.message)
-        return not (head and self._mount.is_late(head, camera, image.stamp))
+        return not (head and self._mount(head).is_late(camera, image.stamp))
 
     def _frame(self, image: _Arrival) -> Frame | None:
         stamp, message = image
@@ -154,7 +156,7 @@ class CameraFeed:
         self._health.clear("encoding")
         if self._source.head is None:
             return None
-        place = self._mount.place(self._source.head, self._camera_frame(message), stamp)
+        place = self._mount(self._source.head).place(self._camera_frame(message), stamp)
         if place.assumed != self._assumed:
             self._assumed = place.assumed
             self._on_move()
@@ -168,6 +170,12 @@ class CameraFeed:
             self._depth_for(message, pixels),
             place.robot_eyes,
             on_head=place.on_head,
+        )
+
+    def _mount(self, head: Head) -> CameraMount:
+        params = self._node.params
+        return CameraMount(
+            self._transforms, head, params.frame_prefix, params.fixed_frame, params.camera.optical
         )
 
     def _camera(self, pixels: Pixels) -> Camera:

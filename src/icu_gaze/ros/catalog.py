@@ -14,6 +14,8 @@ READY = "ICU_NODE_READY"
 """A line that it prints once it is up, if the variable of this name is set."""
 COMPLAINT = "error: "
 """Begins the line in which it names bad input before it ends."""
+BAD_INPUT = 2
+"""Its exit code then."""
 
 
 def default_params(node: str) -> Any:

@@ -16,7 +16,7 @@ class HeadSource:
     def __init__(self, node: IcuNode[Any], name_or_path: str | Path) -> None:
         self._node = node
         self._profile = read_profile(name_or_path)
-        self.profile_text = yaml.safe_dump(read_yaml(self._profile.path), sort_keys=False)
+        self._written = read_yaml(self._profile.path)
         self.topic = self._profile.urdf_topic
         """Where the URDF comes from; empty for a file."""
         self.head: Head | None = None
@@ -26,6 +26,11 @@ class HeadSource:
             node.listen(String, self.topic, self._describe, LATCHED)
         else:
             self.head = self._profile.head()
+
+    @property
+    def profile_text(self) -> str:
+        """As it was at the start, whatever has happened to the file."""
+        return yaml.safe_dump(self._written, sort_keys=False)
 
     def _describe(self, message: String) -> None:
         if self.head and self.head.robot.xml == message.data:

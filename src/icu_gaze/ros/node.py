@@ -17,6 +17,7 @@ from icu_gaze.core.params import Value, declarations, updated, values
 from icu_gaze.core.saved_state import SavedState
 from icu_gaze.ros.descriptors import describe, plain, to_parameter
 from icu_gaze.ros.health import Health
+from icu_gaze.ros.memory import own_memory
 from icu_gaze.ros.messages import to_message, to_time
 from icu_gaze.ros.param_files import belongs_to_ros
 from icu_gaze.wire.codec import read
@@ -39,6 +40,8 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         self.params = self._declare(defaults)
         """The present values. A change replaces the whole object, between callbacks."""
         self.health = Health(self.get_logger())
+        self.memory = own_memory()
+        """What it keeps when its launch file restarts it."""
         self._born = time.monotonic()
         self._time = 0.0
         self._resets: list[Callable[[], None]] = []
@@ -132,8 +135,22 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         result = super().set_parameters_atomically(for_ros + typed)
         if result.successful and changes:
             self.params = params
+            self.memory.keep("tuned", {**self.memory.recall("tuned", {}), **changes})
             self.params_changed(changes)
         return result
+
+    def restore_tuning(self) -> None:
+        """Take up the changes that were made before a restart."""
+        if restarts := self.memory.recall("restarts"):
+            self.health.values["restarts"] = restarts
+        tuned = [
+            to_parameter(name, tuple(value) if isinstance(value, list) else value)
+            for name, value in self.memory.recall("tuned", {}).items()
+        ]
+        if not self.set_parameters_atomically(tuned).successful:
+            for result in self.set_parameters(tuned):
+                if not result.successful:
+                    self.health.count("lost tuning", f"not restored: {result.reason}")
 
     def _declare(self, defaults: P) -> P:
         declared = declarations(defaults)

@@ -15,10 +15,8 @@ from rclpy.signals import SignalHandlerOptions
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.ros import param_files
-from icu_gaze.ros.catalog import COMPLAINT, READY
+from icu_gaze.ros.catalog import BAD_INPUT, COMPLAINT, READY
 from icu_gaze.ros.node import IcuNode
-
-BAD_INPUT = 2  # the exit code
 
 
 def run(make_node: Callable[[], IcuNode[Any]]) -> int:
@@ -52,6 +50,7 @@ def _spin(make_node: Callable[[], IcuNode[Any]], stopped: Callable[[], bool]) ->
     try:
         for file in files:
             _warn_if_missed(node, file)
+        node.restore_tuning()
         executor.add_node(node)
         if os.environ.get(READY):
             print(READY, flush=True)

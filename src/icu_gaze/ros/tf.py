@@ -8,11 +8,11 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from tf2_msgs.msg import TFMessage
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.geometry import Pose, Quat, Vec3
+from icu_gaze.core.geometry import Pose
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.ros.messages import to_message, to_time
 from icu_gaze.ros.node import LATCHED, IcuNode
-from icu_gaze.wire.codec import read, seconds
+from icu_gaze.wire.tf import add_transform
 
 Link = tuple[str, str, Pose]
 """Parent, child, and the child's pose in the parent."""
@@ -23,18 +23,13 @@ def listen_to_tf(node: IcuNode[Any]) -> Transforms:
     transforms = Transforms()
 
     def add(message: TFMessage, static: bool) -> None:
+        now = None if static else node.now()
         for each in message.transforms:
-            parent, child = each.header.frame_id.lstrip("/"), each.child_frame_id.lstrip("/")
             try:
-                position = read(each.transform.translation, Vec3)
-                pose = Pose(position, read(each.transform.rotation, Quat))
+                if add_transform(transforms, each, now):
+                    node.health.count("transforms restamped")
             except InputError as error:
-                node.health.count("bad transforms", f"dropped a transform to '{child}': {error}")
-                continue
-            if static:
-                transforms.add(parent, child, pose)
-            else:
-                transforms.add(parent, child, pose, seconds(each.header.stamp))
+                node.health.count("bad transforms", f"dropped {error}")
 
     all_latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     node.listen(TFMessage, "/tf", lambda message: add(message, static=False), 100)

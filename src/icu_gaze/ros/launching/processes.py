@@ -1,4 +1,4 @@
-"""Starts a launch file's nodes, shows their output, and ends them together."""
+"""Starts a launch file's nodes, shows their output, restarts them, and ends them together."""
 
 import json
 import os
@@ -10,8 +10,9 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from threading import Thread
+from typing import IO
 
 import yaml
 
@@ -23,46 +24,64 @@ from icu_gaze.ros.launching.xml_files import Launched
 GRACE = 1.5  # seconds that nodes get to end by themselves
 POLL = 0.05
 SLOWEST_START = 60.0  # seconds
+KILLS = (signal.SIGKILL, signal.SIGTERM)
 BACKLOG = 1000  # lines; a stalled terminal must not stall a node
 
 
 class _Child:
-    def __init__(self, node: Launched, command: list[str]) -> None:
-        self.name = node.name
+    def __init__(self, node: Launched, folder: Path) -> None:
+        self.name, self.respawn = node.name, node.respawn
         self.is_dispensable = node.executable == "recorder"
         self.ready = False
-        self.complaint = ""
+        """Whether it has ever been up. Until then, a failure lies in what the user gave it."""
         self._lines: deque[str] = deque(maxlen=BACKLOG)
+        self._command = _command(node, Path(mkdtemp(dir=folder)) / "params")
         terse = {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{severity}: {message}"}
+        self._env = {**terse, **os.environ, **node.environment, READY: "1", "TMPDIR": str(folder)}
+        self.start()
+
+    def start(self) -> None:
+        self.complaint = ""
         self.process = subprocess.Popen(
-            command,
+            self._command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            env={**terse, **os.environ, READY: "1"},
+            env=self._env,
         )
-        self.reader = Thread(target=self._read, daemon=True)
+        self.reader = Thread(target=self._read, args=[self.process.stdout], daemon=True)
         self.reader.start()
+
+    def has_ended(self) -> bool:
+        if self.process.poll() is None:
+            return False
+        self.reader.join(POLL)  # for its last words
+        return True
+
+    def cause(self) -> str:
+        code = self.process.returncode
+        ending = f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
+        return self.complaint or ending
 
     def show_output(self) -> None:
         while self._lines:
             print(f"[{self.name}] {self._lines.popleft()}", flush=True)
 
-    def _read(self) -> None:
-        assert self.process.stdout is not None
-        for line in map(str.rstrip, self.process.stdout):
-            if line == READY:
-                self.ready = True
-            elif line.startswith(COMPLAINT):
-                self.complaint = line.removeprefix(COMPLAINT)
-            else:
-                self._lines.append(line)
+    def _read(self, output: IO[str]) -> None:
+        with output:
+            for line in map(str.rstrip, output):
+                if line == READY:
+                    self.ready = True
+                elif line.startswith(COMPLAINT):
+                    self.complaint = line.removeprefix(COMPLAINT)
+                else:
+                    self._lines.append(line)
 
 
 def launch(nodes: list[Launched]) -> None:
-    """Run until a signal comes. If a node fails, end the rest and raise `InputError`."""
+    """Run until a signal comes. If a node cannot start, end the rest and raise `InputError`."""
     for file in dict.fromkeys(p for node in nodes for p in node.params if isinstance(p, Path)):
         param_files.check(file)
     signals: list[int] = []
@@ -71,8 +90,8 @@ def launch(nodes: list[Launched]) -> None:
     children: list[_Child] = []
     with TemporaryDirectory(prefix="icu_launch_") as folder:
         try:
-            for index, node in enumerate(nodes):
-                children.append(_Child(node, _command(node, Path(folder) / str(index))))
+            for node in nodes:
+                children.append(_Child(node, Path(folder)))
             failed = _watch(children, stopped=lambda: bool(signals))
         finally:
             _stop(children)
@@ -82,20 +101,28 @@ def launch(nodes: list[Launched]) -> None:
                 child.show_output()
     elif failed:
         failed.show_output()
-        cause = failed.complaint or f"ended with exit code {failed.process.returncode}"
-        raise InputError(f"{failed.name}: {cause}")
+        raise InputError(f"{failed.name}: {failed.cause()}")
 
 
 def _watch(children: list[_Child], stopped: Callable[[], bool]) -> _Child | None:
     """Show the output, but only once all are up: it would bury the reason why one is not."""
     showing, deadline = False, time.monotonic() + SLOWEST_START
-    while not stopped() and any(child.process.poll() is None for child in children):
+    while children:
         time.sleep(POLL)
-        for failed in [child for child in children if child.process.poll()]:
-            if not (failed.is_dispensable and failed.ready):
-                return failed
-            children.remove(failed)
-            print(f"[{failed.name}] ended with exit code {failed.process.returncode}", flush=True)
+        ended = [child for child in children if child.has_ended()]
+        if stopped():  # asked last: Ctrl-C reaches the nodes as soon as it does us
+            break
+        for child in ended:
+            # One that was killed while it started says nothing about its input.
+            restart = child.respawn and (child.ready or -child.process.returncode in KILLS)
+            if child.process.returncode and not (restart or (child.is_dispensable and child.ready)):
+                return child
+            child.show_output()
+            print(f"[{child.name}] {child.cause()}{'; restarting it' * restart}", flush=True)
+            if restart:
+                child.start()
+            else:
+                children.remove(child)
         if not showing and (all(c.ready for c in children) or time.monotonic() > deadline):
             showing = True
             print(f"Started {', '.join(c.name for c in children)}. Ctrl-C ends them.", flush=True)

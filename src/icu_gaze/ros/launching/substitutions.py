@@ -3,11 +3,13 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from uuid import uuid4
 
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.resources import share
 
-KNOWN = "var, env, eval, dirname and find-pkg-share icu_head"
+KNOWN = "var, env, anon, eval, dirname and find-pkg-share icu_head"
+_RUN = uuid4().hex
 
 
 def substitute(text: str, variables: Mapping[str, str], file: Path) -> str:
@@ -52,6 +54,8 @@ def _value(words: list[str], variables: Mapping[str, str], file: Path) -> str:
             raise InputError(f"the environment variable {name} is not set")
         case ["env", name, *default] if len(default) < 2:
             return os.environ.get(name, "".join(default))
+        case ["anon", name]:
+            return f"{name}_{_RUN}"
         case ["eval", expression]:
             return _evaluate(expression)
         case ["dirname"]:

@@ -20,6 +20,7 @@ ACTIONS = (
     "group",
     "include",
     "push_ros_namespace",
+    "set_env",
     "set_remap",
     "set_parameter",
     "set_parameters_from_file",
@@ -32,10 +33,11 @@ ATTRIBUTES = {
     "group": set(),
     "include": {"file"},
     "push_ros_namespace": {"namespace"},
+    "set_env": {"name", "value"},
     "set_remap": {"from", "to"},
     "set_parameters_from_file": {"filename"},
     "set_parameter": {"name", "value"},
-    "node": {"pkg", "exec", "name", "namespace", "output"},
+    "node": {"pkg", "exec", "name", "namespace", "output", "respawn"},
     "param": {"name", "value", "type", "from"},
     "remap": {"from", "to"},
 }
@@ -52,6 +54,8 @@ class Launched:
     remaps: tuple[tuple[str, str], ...]
     shared_params: Mapping[str, object]
     """Given to every node in a scope, whether it declares them or not."""
+    environment: Mapping[str, str]
+    respawn: bool
 
 
 @dataclass
@@ -61,6 +65,7 @@ class _Scope:
     remaps: tuple[tuple[str, str], ...] = ()
     files: tuple[Path, ...] = ()
     params: dict[str, object] = field(default_factory=dict)
+    environment: dict[str, str] = field(default_factory=dict)
 
 
 def read_launch_file(file: Path, arguments: Mapping[str, str]) -> list[Launched]:
@@ -116,6 +121,8 @@ class _Reader:
                     self.include(Path(given["file"]), scope)
                 case "push_ros_namespace":
                     scope.namespace = _nested(scope.namespace, given["namespace"])
+                case "set_env":
+                    scope.environment = {**scope.environment, given["name"]: given["value"]}
                 case "set_remap":
                     scope.remaps += ((given["from"], given["to"]),)
                 case "set_parameter":
@@ -156,7 +163,9 @@ class _Reader:
         if not re.fullmatch(r"(/[A-Za-z_]\w*)*", namespace, re.ASCII):
             raise InputError(f"a namespace is words of letters, digits and _, not '{namespace}'")
         name = given.get("name", given["exec"])
-        return Launched(given["exec"], name, namespace, tuple(params), remaps, {**scope.params})
+        respawn = _is_true(given.get("respawn", "false"), "respawn")
+        shared = {**scope.params}, scope.environment
+        return Launched(given["exec"], name, namespace, tuple(params), remaps, *shared, respawn)
 
     def _children(self, parent: Element, tags: tuple[str, ...]) -> list[Element]:
         for child in parent:
@@ -170,10 +179,8 @@ class _Reader:
     def _applies(self, element: Element, scope: _Scope) -> bool:
         for name, wanted in (("if", True), ("unless", False)):
             if name in element.attrib:
-                word = substitute(element.attrib[name], scope.variables, self._files[-1]).lower()
-                if word not in ("true", "1", "false", "0"):
-                    raise InputError(f"{element.attrib[name]} must be true or false, not '{word}'")
-                if (word in ("true", "1")) != wanted:
+                word = substitute(element.attrib[name], scope.variables, self._files[-1])
+                if _is_true(word, element.attrib[name]) != wanted:
                     return False
         return True
 
@@ -190,6 +197,12 @@ class _Attributes(dict[str, str]):
 
     def __missing__(self, name: str) -> str:
         raise InputError(f"<{self._tag}> needs '{name}'")
+
+
+def _is_true(word: str, what: str) -> bool:
+    if word.lower() not in ("true", "1", "false", "0"):
+        raise InputError(f"{what} must be true or false, not '{word}'")
+    return word.lower() in ("true", "1")
 
 
 def _nested(outer: str, inner: str) -> str:

@@ -2,7 +2,8 @@
 
 import signal
 import sys
-from importlib import import_module
+
+from icu_gaze.ros.starting import start
 
 signal.signal(signal.SIGINT, signal.SIG_DFL)  # no traceback for a Ctrl-C during the imports
-sys.exit(import_module(f"icu_gaze.ros.nodes.{sys.argv.pop(1)}").main())
+sys.exit(start(sys.argv.pop(1)))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from geometry_msgs.msg import Vector3Stamped
 from icu_head import msg
+from rclpy.serialization import deserialize_message, serialize_message
 
 from icu_gaze.core.emotions import Affect, Emotion
 from icu_gaze.core.errors import InputError
@@ -14,7 +15,7 @@ from icu_gaze.core.object_files import load_objects, placed
 from icu_gaze.core.params import Value, number, text
 from icu_gaze.core.people import People
 from icu_gaze.core.saved_state import SavedState
-from icu_gaze.core.signals import Signal
+from icu_gaze.core.signals import SHARED_TOPIC, Signal
 from icu_gaze.core.task import ObjectOfInterest, Objects, Sound, TaskProgress
 from icu_gaze.core.transforms import MissingTransformError
 from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator, Report
@@ -27,9 +28,9 @@ from icu_gaze.ros.tf import listen_to_tf
 from icu_gaze.ros.watchdog import Watchdog
 from icu_gaze.wire import state
 from icu_gaze.wire.codec import read
+from icu_gaze.wire.people import PeopleReader, read_objects, restamped
 
 NO_OBJECTS = Objects(0.0, "")
-SHARED_TOPIC = "/staged_actions"  # absolute, so that robots in different namespaces meet on it
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,9 @@ class EventEvaluatorNode(IcuNode[Params]):
         self._transforms = listen_to_tf(self)
         self._listed = self.params.listed_objects()
         self._published = NO_OBJECTS
+        if kept := self.memory.recall("objects"):  # they may have been published only once
+            self._keep_objects(deserialize_message(bytes.fromhex(kept), msg.Objects))
+        self._remembered = self._published
         self._frame = ""
         self._name = self.get_namespace().strip("/") or "head"
         self._reset()
@@ -58,8 +62,8 @@ class EventEvaluatorNode(IcuNode[Params]):
         self._affect = self.create_publisher(msg.Affect, "affect", LATCHED)
         self._signals = self.create_publisher(msg.Signal, SHARED_TOPIC, 100)
         self._watchdog = Watchdog(self, "people", lambda: self.params.input_timeout, self._idle)
-        self.receive(msg.People, "people", People, self._see)
-        self.receive(msg.Objects, "objects", Objects, self._keep_objects)
+        self.listen(msg.People, "people", self._see)
+        self.listen(msg.Objects, "objects", self._keep_objects)
         self.receive(msg.TaskProgress, "task_progress", TaskProgress, self._tell, depth=100)
         self.receive(msg.Emotion, "emotion", Emotion, self._tell)
         self.receive(msg.Signal, SHARED_TOPIC, Signal, self._overhear, depth=100)
@@ -73,6 +77,9 @@ class EventEvaluatorNode(IcuNode[Params]):
         self._evaluator.params = self.params
 
     def check_health(self) -> None:
+        if self._published != self._remembered:
+            self._remembered = self._published
+            self.memory.keep("objects", serialize_message(to_message(self._published)).hex())
         unknown = ", ".join(self._evaluator.unknown_hints())
         message = unknown and f"the task hints at {unknown}, which is not among the objects"
         self.health.report("hints", message, quiet=self.is_starting())
@@ -82,11 +89,14 @@ class EventEvaluatorNode(IcuNode[Params]):
 
     def _reset(self) -> None:
         self._evaluator = EventEvaluator(self.params, self._name)
+        self._reader = PeopleReader()
         self._felt: Affect | None = None
         self._objects: tuple[ObjectOfInterest, ...] = ()
 
-    def _keep_objects(self, objects: Objects) -> None:
-        self._published = objects
+    def _keep_objects(self, message: msg.Objects) -> None:
+        self._published, faults = read_objects(message)
+        for fault in faults:
+            self.health.count("bad objects", fault)
 
     def _tell(self, report: Report) -> None:
         self._evaluator.inbox.put(report)
@@ -105,21 +115,28 @@ class EventEvaluatorNode(IcuNode[Params]):
             raise InputError(str(error)) from None
         self._evaluator.inbox.put(Sound(turn.rotate(read(message.vector, Vec3))))
 
-    def _see(self, people: People) -> None:
+    def _see(self, message: msg.People) -> None:
+        people, faults = self._reader.read(message)
+        for fault in faults:
+            self.health.count("bad people", fault)
+        if not people.frame:
+            self.health.count(
+                "people without a frame", "people have no frame: taking the fixed one"
+            )
         if (stamp := self._watchdog.admit(people.stamp)) is not None:
-            self._step(replace(people, stamp=stamp))
+            self._step(restamped(people, stamp))
 
     def _idle(self, now: float) -> None:
-        self._step(People(now, self._frame))
+        self._step(People(now, self._frame), blind=True)
 
-    def _step(self, people: People) -> None:
+    def _step(self, people: People, *, blind: bool = False) -> None:
         head, prefix = self._source.head, self.params.frame_prefix
         if head is None:
             return
         self._frame = people.frame or self._transforms.fixed_frame("", head.robot.root, prefix)
         self._place_objects(people.stamp)
         events = self._evaluator.step(replace(people, frame=self._frame), *self._head_poses())
-        self._events.publish(to_message(events))
+        self._events.publish(to_message(replace(events, blind=blind)))
         for change in events.engagement:
             self._engagement.publish(to_message(change))
         for signal in events.signals:

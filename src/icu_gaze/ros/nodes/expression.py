@@ -42,7 +42,7 @@ class Expression(IcuNode[Params]):
         self._joints = JointStates(self)
         self._focus: Focus | None = None
         self._aim: tuple[Focus | None, Pose] = None, Pose()
-        self._paused = False
+        self._paused = bool(self.memory.recall("paused"))
         self._adopt_head()
         self.receive(msg.Focus, "focus", Focus, self._hear)
         self.create_service(SetBool, "~/pause", self._pause)
@@ -77,6 +77,7 @@ class Expression(IcuNode[Params]):
     def _pause(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         """The last trajectory ends at rest, so falling silent is all it takes to stop."""
         self._paused = request.data
+        self.memory.keep("paused", self._paused)
         if self._paused and self._animator:
             self._animator.reset()
         response.success, response.message = True, "paused" if self._paused else "running"

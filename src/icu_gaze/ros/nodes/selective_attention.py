@@ -65,7 +65,7 @@ class SelectiveAttentionNode(IcuNode[Params]):
 
     def _idle(self, now: float) -> None:
         if latest := self._latest:
-            self._step(Events(now, latest.frame, latest.head, latest.body))
+            self._step(Events(now, latest.frame, latest.head, latest.body, blind=True))
 
     def _step(self, events: Events) -> None:
         attention = self._attention

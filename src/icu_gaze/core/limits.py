@@ -1,0 +1,30 @@
+"""The most that we take in. Each is well above real use, so more is a mistake."""
+
+from pathlib import Path
+
+from icu_gaze.core.errors import InputError
+
+MOST_PEOPLE = 200  # at once
+MOST_KEYPOINTS = 200  # of one person
+MOST_OBJECTS = 1000
+LARGEST_IMAGE = 4096, 3072  # or as many pixels in another shape
+LARGEST_FILE = 4_000_000  # bytes of YAML or of a word list
+LARGEST_URDF = 20_000_000  # bytes
+DEEPEST_NESTING = 32
+MOST_VALUES = 2_000_000  # in a YAML file, with each alias counted in full
+
+
+def at_most(limit: int, count: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"{count:,} {what} are more than the limit of {limit:,}")
+
+
+def read_file(path: Path, limit: int = LARGEST_FILE) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)  # a device or a pipe has no size to ask for
+    except OSError as error:
+        raise InputError(error.strerror) from None
+    if len(data) > limit:
+        raise InputError(f"is larger than the limit of {limit / 1e6:g} MB")
+    return data

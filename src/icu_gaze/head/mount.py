@@ -1,0 +1,72 @@
+"""Where a camera and the robot's face were when an image was taken."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from icu_gaze.core.geometry import OPTICAL, Pose, Vec3
+from icu_gaze.core.transforms import Transforms
+from icu_gaze.head.model import Head
+
+OUT_OF_DATE = 0.5  # seconds
+
+
+class Placement(NamedTuple):
+    fixed_frame: str
+    camera: Pose
+    robot_eyes: Vec3
+    on_head: bool = False
+    assumed: bool = False
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class CameraMount:
+    transforms: Transforms
+    head: Head
+    prefix: str = ""
+    chosen_frame: str = ""
+    """The fixed frame, if the user named one."""
+    optical: bool = True
+    """Whether the camera's frame has z forward, or else x."""
+
+    def is_late(self, camera: str, stamp: float) -> bool:
+        """Whether the camera's pose at `stamp` is still on its way."""
+        frames = self._fixed_frame(), camera
+        connected = self.transforms.connects(*frames)
+        return connected and self.transforms.known_until(*frames) < stamp - 1e-6
+
+    def place(self, camera: str, stamp: float) -> Placement:
+        transforms, head, fixed = self.transforms, self.head, self._fixed_frame()
+        if not transforms.connects(fixed, camera):
+            face = self._link(head.mount_link, stamp) @ head.face_at_rest
+            problem = (
+                f"no transform from '{camera}' to '{fixed}': "
+                "assuming that the camera is where the face is at rest"
+            )
+            return Placement(fixed, face @ OPTICAL, face.position, assumed=True, problem=problem)
+        pose = transforms.lookup(fixed, camera, stamp)
+        stale = stamp - transforms.known_until(fixed, camera) > OUT_OF_DATE
+        return Placement(
+            fixed,
+            pose if self.optical else pose @ OPTICAL,
+            self._link(head.skull_link, stamp).apply(head.face.position),
+            any(self._carries(link, camera) for link in (head.skull_link, *head.gaze_links)),
+            problem=f"the transform from '{camera}' to '{fixed}' is out of date" if stale else "",
+        )
+
+    def _link(self, link: str, stamp: float) -> Pose:
+        """A link's pose in the fixed frame; its pose at rest, if nobody publishes it."""
+        frames = self._fixed_frame(), self.prefix + link
+        if self.transforms.connects(*frames):
+            return self.transforms.lookup(*frames, stamp)
+        return self.head.robot.pose(link, self.head.rest)
+
+    def _carries(self, link: str, camera: str) -> bool:
+        frames = self.prefix + link, camera
+        return self.transforms.connects(*frames) and math.isinf(
+            self.transforms.known_until(*frames)
+        )
+
+    def _fixed_frame(self) -> str:
+        return self.transforms.fixed_frame(self.chosen_frame, self.head.robot.root, self.prefix)

@@ -1,0 +1,79 @@
+"""People and objects from any source, repaired where that is possible."""
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.limits import MOST_KEYPOINTS, MOST_OBJECTS, MOST_PEOPLE, at_most
+from icu_gaze.core.people import People, Person
+from icu_gaze.core.task import ObjectOfInterest, Objects
+from icu_gaze.wire.codec import read, seconds
+
+T = TypeVar("T")
+BRIDGED = 1.0  # seconds for which a person's last good report stands in for bad ones
+
+
+class PeopleReader:
+    """A NaN in one frame must not look like someone leaving and arriving again."""
+
+    def __init__(self) -> None:
+        self._good: dict[str, tuple[float, Person]] = {}
+
+    def read(self, message: Any) -> tuple[People, list[str]]:
+        people, faults = read_people(message)
+        before, now = self._good, {each.id: (people.stamp, each) for each in people.people}
+        self._good = {
+            each.id: report
+            for each in message.people
+            if (report := now.get(each.id) or before.get(each.id))
+            and abs(people.stamp - report[0]) <= BRIDGED
+        }
+        return replace(people, people=tuple(each for _, each in self._good.values())), faults
+
+
+def read_people(message: Any) -> tuple[People, list[str]]:
+    """Those who can be used, and a line for each who cannot: one must not hide the others."""
+    at_most(MOST_PEOPLE, len(message.people), "people")
+    longest = max((len(each.skeleton) + len(each.hands) for each in message.people), default=0)
+    at_most(MOST_KEYPOINTS, longest, "keypoints")
+    people, faults = _usable(message.people, Person, "person")
+    fov = read(getattr(message, "head_camera_fov", 0.0), float)
+    return People(*_header(message), people, fov), faults
+
+
+def read_objects(message: Any) -> tuple[Objects, list[str]]:
+    at_most(MOST_OBJECTS, len(message.objects), "objects")
+    objects, faults = _usable(message.objects, ObjectOfInterest, "object")
+    return Objects(*_header(message), objects), faults
+
+
+def _header(message: Any) -> tuple[float, str]:
+    return seconds(message.header.stamp), message.header.frame_id.lstrip("/")
+
+
+def _usable(items: Any, value_type: type[T], what: str) -> tuple[tuple[T, ...], list[str]]:
+    kept: dict[str, T] = {}
+    faults = []
+    for each in items:
+        try:
+            if not each.id or each.id in kept:
+                raise InputError("the id is given twice" if each.id else "the id is empty")
+            kept[each.id] = read(each, value_type)
+        except InputError as error:
+            faults.append(f"dropped the {what} '{each.id}': {error}")
+    return tuple(kept.values()), faults
+
+
+def restamped(people: People, stamp: float) -> People:
+    """The times within come from the same clock as the header's, so they move with it."""
+    if not (shift := stamp - people.stamp):
+        return people
+
+    def moved(time: float) -> float:
+        return min(time + shift, stamp) if time else 0.0
+
+    persons = (
+        replace(each, last_seen=moved(each.last_seen), skeleton_stamp=moved(each.skeleton_stamp))
+        for each in people.people
+    )
+    return replace(people, stamp=stamp, people=tuple(persons))
