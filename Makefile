@@ -12,8 +12,9 @@ unexport RMW_IMPLEMENTATION _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
 .PHONY: demo test lint setup colcon-check constraints
 
+# `make demo SOURCE=0` looks at you through that webcam; a video file will do too.
 demo: setup
-	$(BIN)/icu launch sim
+	$(BIN)/icu launch $(if $(SOURCE),camera source:="$(SOURCE)",sim scenario:=demo) view_open:=true
 
 test: lint
 	$(BIN)/pytest

@@ -12,7 +12,7 @@
   </include>
   <include file="$(find-pkg-share icu_head)/launch/voice.launch.xml"/>
 
-  <node pkg="icu_head" exec="camera" name="camera" namespace="$(var namespace)" output="screen">
+  <node pkg="icu_head" exec="camera" name="camera" namespace="$(var namespace)" output="screen" respawn="true">
     <param from="$(var params)"/>
     <param name="head" value="$(var head)" type="str"/>
     <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
@@ -21,7 +21,7 @@
     <param name="mount" value="$(var mount)" type="str"/>
     <param name="warp" value="$(var warp)"/>
   </node>
-  <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen">
+  <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen" respawn="true">
     <param from="$(var params)"/>
     <param name="head" value="$(var head)" type="str"/>
     <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>

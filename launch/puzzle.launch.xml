@@ -19,7 +19,7 @@
   <include file="$(find-pkg-share icu_head)/launch/camera.launch.xml" if="$(var by_camera)"/>
   <include file="$(find-pkg-share icu_head)/launch/sim.launch.xml" unless="$(var by_camera)"/>
 
-  <node pkg="icu_head" exec="puzzle" name="puzzle" namespace="$(var namespace)" output="screen">
+  <node pkg="icu_head" exec="puzzle" name="puzzle" namespace="$(var namespace)" output="screen" respawn="true">
     <param from="$(var params)"/>
     <param name="head" value="$(var head)" type="str"/>
     <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>

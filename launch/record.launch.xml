@@ -3,10 +3,12 @@
 <launch>
   <arg name="record" default="" description="Record a bag into this new folder."/>
   <arg name="record_images" default="false" description="Record the camera's images too."/>
+  <let name="recording" value="$(eval &quot;'''$(var record)''' != ''&quot;)"/>
 
-  <node pkg="icu_head" exec="recorder" name="recorder" namespace="$(var namespace)" output="screen"
-        if="$(eval &quot;'''$(var record)''' != ''&quot;)">
+  <node pkg="icu_head" exec="recorder" name="recorder" namespace="$(var namespace)" output="screen" respawn="true"
+        if="$(eval &quot;$(var recording) or '$(var stand_by false)' == 'true'&quot;)">
     <param from="$(var params)"/>
+    <param name="recording" value="$(var recording)"/>
     <param name="out" value="$(var record)" type="str"/>
     <param name="images" value="$(var record_images)"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>

@@ -5,8 +5,9 @@
        description="A scenario: a file, or a bundled one's name. With none, only the head is simulated."/>
   <arg name="narrate" default="true" description="Print whom the head attends to, and why."/>
   <include file="$(find-pkg-share icu_head)/launch/stages.launch.xml"/>
+  <include file="$(find-pkg-share icu_head)/launch/view.launch.xml"/>
 
-  <node pkg="icu_head" exec="simulator" name="simulator" namespace="$(var namespace)" output="screen">
+  <node pkg="icu_head" exec="simulator" name="simulator" namespace="$(var namespace)" output="screen" respawn="true">
     <param from="$(var params)"/>
     <param name="head" value="$(var head)" type="str"/>
     <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
@@ -14,13 +15,13 @@
     <param name="scenario" value="$(var scenario)" type="str"/>
     <remap from="joint_trajectory" to="$(var trajectory)"/>
   </node>
-  <node pkg="icu_head" exec="state_publisher" name="state_publisher" namespace="$(var namespace)" output="screen">
+  <node pkg="icu_head" exec="state_publisher" name="state_publisher" namespace="$(var namespace)" output="screen" respawn="true">
     <param from="$(var params)"/>
     <param name="head" value="$(var head)" type="str"/>
     <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
-  <node pkg="icu_head" exec="narrator" name="narrator" namespace="$(var namespace)" output="screen" if="$(var narrate)">
+  <node pkg="icu_head" exec="narrator" name="narrator" namespace="$(var namespace)" output="screen" respawn="true" if="$(var narrate)">
     <param from="$(var params)"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>

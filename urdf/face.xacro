@@ -1,16 +1,18 @@
 <?xml version="1.0"?>
-<!-- Bit's face. One servo moves both lids, one both brows, and one the whiskers and ears. -->
+<!-- Bit's face. One servo moves both lids, one both brows, and one the mouth, whiskers and ears. -->
 <robot xmlns:xacro="http://www.ros.org/wiki/xacro">
   <xacro:macro name="face">
     <link name="head_link">
       <xacro:ball radius="0.112" xyz="0 0 0.068" colour="fur"/>
+      <xacro:ball radius="0.064" xyz="0.046 0 0.034" colour="cream"/>
+      <xacro:ball radius="0.0095" xyz="0.108 0 0.052" colour="pink"/>
+      <xacro:ball radius="0.0075" xyz="0.107 0.006 0.055" colour="pink"/>
+      <xacro:ball radius="0.0075" xyz="0.107 -0.006 0.055" colour="pink"/>
+      <xacro:ball radius="0.006" xyz="0.086 0 0.135" colour="teal"/>
       <xacro:ball radius="0.066" xyz="0.012 0.052 0.042" colour="fur"/>
       <xacro:ball radius="0.066" xyz="0.012 -0.052 0.042" colour="fur"/>
-      <xacro:ball radius="0.025" xyz="0.098 0.019 0.027" colour="cream"/>
-      <xacro:ball radius="0.025" xyz="0.098 -0.019 0.027" colour="cream"/>
-      <xacro:ball radius="0.019" xyz="0.092 0 0.008" colour="cream"/>
-      <xacro:ball radius="0.0105" xyz="0.117 0 0.044" colour="pink"/>
-      <xacro:ball radius="0.007" xyz="0.086 0 0.135" colour="teal"/>
+      <xacro:ball radius="0.03" xyz="0.0425 0.076 0.036" colour="pink"/>
+      <xacro:ball radius="0.03" xyz="0.0425 -0.076 0.036" colour="pink"/>
     </link>
     <xacro:half side="left" y="1"/>
     <xacro:half side="right" y="-1"/>
@@ -38,6 +40,8 @@
     <!-- A ball set off the eye's centre covers just a cap of it, as a lid does. -->
     <link name="${side}_lid_link">
       <xacro:ball radius="0.0372" xyz="-0.0065 0 0.0038" colour="dark_fur"/>
+      <!-- An open mouth, which swings out of the muzzle only when the eyes are at their widest. -->
+      <xacro:ball radius="0.014" xyz="-0.0175 ${y * -0.0445} -0.0715" colour="brown"/>
     </link>
     <xacro:hinge name="${side}_lid" parent="head_link" child="${side}_lid_link" xyz="${socket}"
                  axis="0 1 0" lower="-0.45" upper="2.1" velocity="45"
@@ -45,17 +49,20 @@
 
     <!-- It pivots beyond its outer end, so it lifts as it rises and frowns as it falls. -->
     <link name="${side}_brow_link">
-      <xacro:rod radius="0.0052" length="0.038" xyz="0.018 ${y * -0.042} 0.006"
-                 rpy="${pi / 2} 0 ${y * 0.3}" colour="brown"/>
-      <xacro:ball radius="0.0052" xyz="0.0236 ${y * -0.0602} 0.006" colour="brown"/>
-      <xacro:ball radius="0.0052" xyz="0.0124 ${y * -0.0238} 0.006" colour="brown"/>
+      <xacro:stroke radius="0.0042" colour="brown" y="${y}"
+                    points="${[[0.004, -0.018, 0.001], [0.013, -0.034, 0.007],
+                               [0.019, -0.05, 0.006], [0.023, -0.064, 0]]}"/>
     </link>
     <xacro:hinge name="${side}_brow" parent="head_link" child="${side}_brow_link"
                  xyz="0.078 ${y * 0.09} 0.124" rpy="${y * -0.14} 0 0" axis="${-y} 0 0"
                  lower="-0.4" upper="0.45"
                  velocity="8" moves="${lively}" follows="left_brow"/>
 
+    <!-- Half the mouth turns with the whiskers, from a smile to a frown. -->
     <link name="${side}_whiskers_link">
+      <xacro:stroke radius="0.003" colour="brown" y="${y}"
+                    points="${[[0.001, -0.0225, -0.0015], [0, -0.008, -0.0015], [-0.003, 0.005, 0],
+                               [-0.008, 0.014, 0.003]]}"/>
       <xacro:whisker y="${y}" fan="0.2"/>
       <xacro:whisker y="${y}" fan="0"/>
       <xacro:whisker y="${y}" fan="-0.2"/>
@@ -66,7 +73,9 @@
 
     <link name="${side}_ear_link">
       <xacro:block size="0.018 0.075 0.075" xyz="0 0 0.055" rpy="${pi / 4} 0 0" colour="fur"/>
-      <xacro:block size="0.004 0.054 0.054" xyz="0.008 0 0.055" rpy="${pi / 4} 0 0" colour="pink"/>
+      <xacro:block size="0.004 0.06 0.06" xyz="0.008 0 0.055" rpy="${pi / 4} 0 0" colour="pink"/>
+      <xacro:stroke radius="0.011" colour="fur" y="1"
+                    points="${[[0, -0.03, 0.02], [0, -0.048, 0.055], [0, 0, 0.106], [0, 0.048, 0.055], [0, 0.03, 0.02]]}"/>
     </link>
     <xacro:hinge name="${side}_ear" parent="head_link" child="${side}_ear_link"
                  xyz="0.012 ${y * 0.04} 0.108" rpy="${y * -0.52} 0 0" axis="${y} 0 0"
@@ -74,7 +83,7 @@
   </xacro:macro>
 
   <xacro:macro name="whisker" params="y fan">
-    <xacro:rod radius="0.0013" length="0.1" xyz="0 ${y * 0.062 * cos(fan)} ${0.062 * sin(fan)}"
+    <xacro:rod radius="0.001" length="0.075" xyz="-0.018 ${y * 0.085 * cos(fan)} ${0.085 * sin(fan)}"
                rpy="${pi / 2 + y * fan} 0 0" colour="brown"/>
   </xacro:macro>
 </robot>

@@ -28,6 +28,19 @@
     </visual>
   </xacro:macro>
 
+  <!-- A round line through some points, whose y is multiplied by `y` for the other side. -->
+  <xacro:macro name="stroke" params="radius colour y points">
+    <xacro:property name="a" value="${[points[0][0], y * points[0][1], points[0][2]]}"/>
+    <xacro:ball radius="${radius}" xyz="${a[0]} ${a[1]} ${a[2]}" colour="${colour}"/>
+    <xacro:if value="${len(points) > 1}">
+      <xacro:property name="d" value="${[points[1][0] - a[0], y * points[1][1] - a[1], points[1][2] - a[2]]}"/>
+      <xacro:rod radius="${radius}" length="${hypot(d[0], d[1], d[2])}" colour="${colour}"
+                 xyz="${a[0] + d[0] / 2} ${a[1] + d[1] / 2} ${a[2] + d[2] / 2}"
+                 rpy="0 ${atan2(hypot(d[0], d[1]), d[2])} ${atan2(d[1], d[0])}"/>
+      <xacro:stroke radius="${radius}" colour="${colour}" y="${y}" points="${points[1:]}"/>
+    </xacro:if>
+  </xacro:macro>
+
   <xacro:macro name="block" params="size colour xyz rpy:='0 0 0'">
     <visual>
       <origin xyz="${xyz}" rpy="${rpy}"/>

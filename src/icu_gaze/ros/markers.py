@@ -1,4 +1,4 @@
-"""People as RViz markers."""
+"""People, and the rest of the view's scene, as RViz markers."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,11 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import People, Person
+from icu_gaze.head.profile import Head
 from icu_gaze.perception.overlay import colour, states, strokes
 from icu_gaze.ros.messages import to_duration, to_message, to_time
+from icu_gaze.view.heard import Heard
+from icu_gaze.view.paint import GAZE, Colour, colour_of
 
 LIFETIME = 1.0  # seconds, so that nobody lingers when the camera stops
 
@@ -26,15 +29,54 @@ def markers(people: People) -> MarkerArray:
     return MarkerArray(markers=drawn)
 
 
+def scene_markers(heard: Heard, head: Head) -> MarkerArray:
+    """They have no stamp, so that RViz places them by the latest transform."""
+    events = heard.events.value
+    drawn = markers(People(0.0, events.frame if events else "", heard.everyone() if events else ()))
+    for index, (space, (red, green, blue), marker) in enumerate(_scene(heard, head)):
+        marker.ns, marker.id, marker.lifetime = space, index, to_duration(LIFETIME)
+        marker.color = ColorRGBA(r=red / 255, g=green / 255, b=blue / 255, a=1.0)
+        marker.header = drawn.markers[0].header
+        drawn.markers.append(marker)
+    return drawn
+
+
+def _scene(heard: Heard, head: Head) -> Iterator[tuple[str, Colour, Marker]]:
+    events, focus, puzzle = heard.events.value, heard.focus.value, heard.puzzle.value
+    if events is None:
+        return
+    letters = {tile.id: tile.letter.upper() for tile in puzzle.tiles} if puzzle else {}
+    for thing in events.objects:
+        ink = colour_of(thing.id)
+        yield "/objects", ink, _shape(Marker.CUBE, thing.position, Vec3(0.08, 0.08, 0.08))
+        if name := letters.get(thing.id, thing.id):
+            yield "/objects", ink, _label(name, thing.position + Vec3(z=0.1))
+    if focus:
+        gaze = head.gaze({**head.rest, **heard.joints})
+        start = heard.base.apply(gaze.origin)
+        end = heard.base.apply(gaze.origin + gaze.direction * start.distance(focus.position))
+        yield "/gaze", GAZE, _lines([start, end], 0.006)
+        yield "/focus", GAZE, _shape(Marker.SPHERE, focus.position, Vec3(0.05, 0.05, 0.05))
+        yield "/focus", GAZE, _label(f"{focus.cause}\n{focus.shown[0]}", start + Vec3(z=0.35))
+
+
 def _shapes(person: Person) -> Iterator[Marker]:
     yield _shape(Marker.SPHERE, person.position, Vec3(0.16, 0.16, 0.22))
-    label = _shape(Marker.TEXT_VIEW_FACING, person.position + Vec3(0, 0, 0.3), Vec3(0, 0, 0.08))
-    label.text = "\n".join([person.id, *states(person)])
-    yield label
+    yield _label("\n".join([person.id, *states(person)]), person.position + Vec3(z=0.3))
     if ends := [end for stroke in strokes(person) for end in stroke]:
-        lines = _shape(Marker.LINE_LIST, Vec3(), Vec3(0.02, 0, 0))
-        lines.points = [to_message(end, "geometry_msgs/Point") for end in ends]
-        yield lines
+        yield _lines(ends, 0.02)
+
+
+def _label(text: str, position: Vec3) -> Marker:
+    label = _shape(Marker.TEXT_VIEW_FACING, position, Vec3(z=0.08))
+    label.text = text
+    return label
+
+
+def _lines(ends: list[Vec3], width: float) -> Marker:
+    lines = _shape(Marker.LINE_LIST, Vec3(), Vec3(width))
+    lines.points = [to_message(end, "geometry_msgs/Point") for end in ends]
+    return lines
 
 
 def _shape(kind: int, position: Vec3, scale: Vec3) -> Marker:

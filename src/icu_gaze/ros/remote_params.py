@@ -1,5 +1,6 @@
 """Another node's parameters, through the standard parameter services."""
 
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from rcl_interfaces import srv
 from rclpy.parameter import Parameter, parameter_value_to_python
 
 from icu_gaze.core.errors import InputError, unknown
+from icu_gaze.core.params import Declaration, Value
 from icu_gaze.ros.descriptors import plain, to_parameter
 from icu_gaze.ros.tools import tool_node
 
@@ -40,8 +42,7 @@ class RemoteParams:
 
     def set(self, changes: Mapping[str, object]) -> None:
         """All of the changes or, with an `InputError`, none."""
-        parameters = [_typed(name, value).to_parameter_msg() for name, value in changes.items()]
-        service = srv.SetParametersAtomically
+        service, parameters = srv.SetParametersAtomically, parameter_messages(changes)
         result = self._call(service, "set_parameters_atomically", parameters=parameters).result
         if not result.successful:
             raise InputError(result.reason)
@@ -71,6 +72,22 @@ class RemoteParams:
 def remote_params(name: str) -> Iterator[RemoteParams]:
     with tool_node("_icu_param") as node:
         yield RemoteParams(node, name)
+
+
+def parameter_messages(changes: Mapping[str, object]) -> list[Any]:
+    return [_typed(name, value).to_parameter_msg() for name, value in changes.items()]
+
+
+def declaration_of(descriptor: Any) -> Declaration:
+    """One of our declarations, back from its descriptor. That holds no default, only a type."""
+    kinds = Parameter.Type
+    blanks: dict[Any, Value] = {kinds.BOOL: False, kinds.INTEGER: 0, kinds.DOUBLE: 0.0}
+    blank = {**blanks, kinds.STRING: ""}.get(kinds(descriptor.type), ())
+    accepts = descriptor.additional_constraints
+    choices = tuple(accepts.split(" or ")) if blank == "" and " or " in accepts else ()
+    span = re.search(r" from (\S+) to (\S+) ?(.*)", accepts)
+    unit, bounds = (span[3], (float(span[1]), float(span[2]))) if span else ("", None)
+    return Declaration(blank, descriptor.description, unit, bounds, choices, descriptor.read_only)
 
 
 def _typed(name: str, value: Any) -> Parameter:

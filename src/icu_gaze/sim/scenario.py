@@ -17,6 +17,11 @@ class Path:
     times: tuple[float, ...] = ()
     points: tuple[Vec3, ...] = ()
 
+    @staticmethod
+    def still(point: Vec3) -> "Path":
+        """There throughout."""
+        return Path((-1e9, 1e9), (point, point))
+
     def covers(self, t: float) -> bool:
         return bool(self.times) and self.times[0] <= t <= self.times[-1]
 

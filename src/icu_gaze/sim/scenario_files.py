@@ -87,8 +87,7 @@ def _whereabouts(section: Section) -> Path:
         raise section.error("path", "or position must be given, and not both")
     if path.times:
         return path
-    position = Vec3(*section.row("position", "x, y, z"))
-    return Path((-1e9, 1e9), (position, position))
+    return Path.still(Vec3(*section.row("position", "x, y, z")))
 
 
 def _path(section: Section, key: str, columns: str = "t, x, y, z") -> Path:

@@ -12,6 +12,7 @@ from icu_gaze.core.requests import Speech
 from icu_gaze.core.task import ObjectOfInterest, Objects
 from icu_gaze.head.profile import Head
 from icu_gaze.sim.camera import sight
+from icu_gaze.sim.directing import Director
 from icu_gaze.sim.scenario import Cue, Scenario
 from icu_gaze.sim.servos import ServoParams, Servos
 from icu_gaze.tracking.tracker import Tracker, TrackingParams
@@ -42,6 +43,7 @@ class World:
         """The scenario begins at the time `start`."""
         self.params = params
         self.servos = Servos(head, params.servos)
+        self.director = Director(scenario)
         self._head, self._scenario = head, scenario
         self._start, self._frame, self._loop = start, frame, loop
         self._tracker = Tracker(params.tracking)
@@ -54,7 +56,7 @@ class World:
 
     def base(self, t: float) -> Pose:
         """The URDF's root in the fixed frame."""
-        return self._scenario.base_pose(self._scenario_time(t))
+        return self._scenario.base_pose(self.scenario_time(t))
 
     def next_output(self) -> float:
         """No output comes before this time."""
@@ -79,7 +81,7 @@ class World:
             outputs.append(self._in_flight.popleft()[1])
         return outputs
 
-    def _scenario_time(self, t: float) -> float:
+    def scenario_time(self, t: float) -> float:
         elapsed = t - self._start
         return elapsed % self._scenario.duration if self._loop else elapsed
 
@@ -99,7 +101,8 @@ class World:
         return cue
 
     def _capture(self, stamp: float) -> None:
-        scenario, head, t = self._scenario, self._head, self._scenario_time(stamp)
+        scenario = self.director.staged(1 / self._scenario.camera.rate)
+        head, t = self._head, self.scenario_time(stamp)
         self.servos.advance(stamp)
         base, joints = self.base(stamp), self.servos.positions
         face = base @ head.robot.pose(head.skull_link, joints) @ head.face

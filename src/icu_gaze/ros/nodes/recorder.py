@@ -1,7 +1,12 @@
 """Records the graph into a rosbag2 folder. It is a process of its own: its end is nobody else's."""
 
+import math
+import os
+import time
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +18,24 @@ from icu_gaze.bags.spool import Spool
 from icu_gaze.bags.topics import IMAGES, RECORDED
 from icu_gaze.bags.writer import Topic
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.params import number, switch, text
+from icu_gaze.core.params import Value, number, switch, text
 from icu_gaze.ros.messages import message_type
 from icu_gaze.ros.node import IcuNode
 from icu_gaze.ros.process import run
 
 POLL = 0.25  # seconds between searches for new topics
 PATIENCE = 20  # polls of waiting for the stages, which may not be running
+NOTICE = 2.0  # seconds in which each node sees a subscriber go, and so takes the next for new
 FOREVER = {"sec": 9223372036, "nsec": 854775807}
 MEGABYTE = 1e6
 
 
 @dataclass(frozen=True)
 class Params:
-    out: str = text("", "The bag's folder, which must not exist.", read_only=True)
-    images: bool = switch(False, "Record the camera's images too.", read_only=True)
+    recording: bool = switch(True, "Off, it stands by. Each time it goes on, a new bag begins.")
+    out: str = text("", "The first bag's folder, which must not exist.", read_only=True)
+    folder: str = text("recordings", "Where other bags go, named by the time.", read_only=True)
+    images: bool = switch(False, "Record the camera's images too, from the next bag on.")
     topics: str = text("", "Further topics, such as audio, with spaces between.", read_only=True)
     queue_mb: float = number(100, 0.001, 1e5, "MB", "Messages that do not fit in this are dropped.")
     reserve_mb: float = number(500, 0, 1e12, "MB", "Stop when the disk has only this much left.")
@@ -36,29 +44,59 @@ class Params:
 class Recorder(IcuNode[Params]):
     def __init__(self) -> None:
         super().__init__("recorder", Params())
-        params = self.params
-        if not params.out:
-            raise InputError("name the bag's folder in the parameter 'out'")
+        self._out = self.params.out
+        self._spool: Spool | None = None
+        self._subscriptions: list[Any] = []
+        self._ended = -math.inf
+        if self._out and self.memory.recall("restarts"):
+            self._out = str(_unused(Path(self._out).expanduser()))
+        # One that was stopped before a restart must not begin a bag, only to end it at once.
+        if self.params.recording and self.memory.recall("tuned", {}).get("recording", True):
+            self._begin(self.params)
+
+    def check_params(self, params: Params, named: Collection[str]) -> None:
+        """A bag begins here, so that whoever asked for it hears why it could not."""
+        if params.recording and not self._spool:
+            for name in {"out", "folder", "topics"}.intersection(named):
+                if getattr(params, name) != getattr(self.params, name):
+                    raise InputError(f"{name} is set at start only")
+            self._begin(params)
+
+    def params_changed(self, changes: Mapping[str, Value]) -> None:
+        if not self.params.recording:
+            self.close()
+
+    def check_health(self) -> None:
+        stopped = ""
+        if spool := self._spool:
+            spool.queue_bytes = self.params.queue_mb * MEGABYTE
+            spool.reserve_bytes = self.params.reserve_mb * MEGABYTE
+            self.health.values["messages"], stopped = spool.written, spool.stopped
+        self.health.report("stopped", stopped and f"stopped recording: {stopped}")
+
+    def close(self) -> None:
+        if spool := self._spool:
+            self.destroy_timer(self._search)
+            while self._subscriptions:
+                self.destroy_subscription(self._subscriptions.pop())
+            spool.close()
+            self._spool, self._ended = None, time.monotonic()
+            self.health.values["messages"] = spool.written
+            print(f"Recorded {spool.written} messages in {self._folder}", flush=True)
+
+    def _begin(self, params: Params) -> None:
         names = (*RECORDED, *(IMAGES if params.images else ()), *params.topics.split())
         # A topic that was remapped is recorded under the name that a replay knows it by.
         self._wanted = {self._resolved(name): self._resolved(name, True) for name in names}
         self._polls = 0
         self._unheard = {self._resolved(name, True) for name in ("people", "events", "focus")}
-        self._folder = Path(params.out).expanduser()
+        dated = Path(params.folder, time.strftime("%Y-%m-%d_%H-%M-%S")).expanduser()
+        self._folder = Path(self._out).expanduser() if self._out else _unused(dated)
         self._spool = Spool(self._folder, params.queue_mb * MEGABYTE, params.reserve_mb * MEGABYTE)
-        self.create_timer(POLL, self._discover)
+        self._out = ""
+        self._search = self.create_timer(POLL, self._discover)
+        self.health.values.update(bag=self._folder.absolute(), messages=0)
         print(f"Recording to {self._folder}", flush=True)
-
-    def check_health(self) -> None:
-        spool = self._spool
-        spool.queue_bytes = self.params.queue_mb * MEGABYTE
-        spool.reserve_bytes = self.params.reserve_mb * MEGABYTE
-        self.health.values["messages"] = spool.written
-        self.health.report("stopped", spool.stopped and f"stopped recording: {spool.stopped}")
-
-    def close(self) -> None:
-        self._spool.close()
-        print(f"Recorded {self._spool.written} messages in {self._folder}", flush=True)
 
     def _resolved(self, name: str, only_expand: bool = False) -> str:
         try:
@@ -68,9 +106,10 @@ class Recorder(IcuNode[Params]):
 
     def _discover(self) -> None:
         self._polls += 1
+        # A state saved before the steps that follow it are being recorded would be of no use.
+        early = self._unheard and self._polls < PATIENCE
         for source, name in list(self._wanted.items()):
-            # A state saved before the steps that follow it are being recorded would be of no use.
-            if name.endswith("/saved_state") and self._unheard and self._polls < PATIENCE:
+            if name.endswith("/saved_state") and (early or time.monotonic() < self._ended + NOTICE):
                 continue
             if publishers := self.get_publishers_info_by_topic(source):
                 del self._wanted[source]
@@ -90,15 +129,25 @@ class Recorder(IcuNode[Params]):
         )
         offered = yaml.safe_dump([*map(_described, offers)], sort_keys=False)
         topic = Topic(name, kind, definition(kind), offered, type_hash(kind))
-        self.create_subscription(
-            message_type(kind), source, partial(self._keep, topic), qos, raw=True
+        keep = partial(self._keep, topic)
+        self._subscriptions.append(
+            self.create_subscription(message_type(kind), source, keep, qos, raw=True)
         )
 
     def _keep(self, topic: Topic, data: bytes) -> None:
         self._unheard.discard(topic.name)
         nanoseconds = self.get_clock().now().nanoseconds
-        if not self._spool.put(topic, nanoseconds, data) and not self._spool.stopped:
+        if (
+            self._spool
+            and not self._spool.put(topic, nanoseconds, data)
+            and not self._spool.stopped
+        ):
             self.health.count("dropped", f"the disk is too slow: dropped a message of {topic.name}")
+
+
+def _unused(path: Path) -> Path:
+    paths = (path.with_name(f"{path.name}_{n}") if n > 1 else path for n in count(1))
+    return next(each for each in paths if not os.path.lexists(each))
 
 
 def _described(qos: QoSProfile) -> dict[str, object]:

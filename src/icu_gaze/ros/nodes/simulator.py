@@ -11,6 +11,7 @@ from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
 from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.params import Value, number, switch, text
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import LookAt, Speech
@@ -23,11 +24,13 @@ from icu_gaze.ros.node import IcuNode
 from icu_gaze.ros.process import run
 from icu_gaze.ros.robot_params import RobotParams
 from icu_gaze.ros.tf import TfBroadcaster
+from icu_gaze.sim.directing import Cast, Cue
 from icu_gaze.sim.scenario_files import load_scenario
 from icu_gaze.sim.servos import Servos
 from icu_gaze.sim.world import Output, World, WorldParams
 
 PERIOD = 0.02  # seconds between joint states
+CAST_TICKS = 5  # joint states for each cast
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Simulator(IcuNode[Params]):
         self._objects: Objects | None = None
         self._ticks = 0
         self._commanded = False
+        self._speaking = self._told_to_speak = False
         self._frame = f"{params.frame_prefix}odom"
         self._joint_states = self.create_publisher(JointState, "joint_states", 10)
         for topic in self._head.controllers:
@@ -68,6 +72,8 @@ class Simulator(IcuNode[Params]):
                 Sound: self.create_publisher(Vector3Stamped, "sound_direction", 10),
             }
             self._look_at = ActionClient(self, action.LookAt, "look_at")
+            self._cast = self.create_publisher(msg.Cast, "simulator/cast", 1)
+            self.receive(msg.Cue, "simulator/cue", Cue, self._direct, depth=100)
         self.when_time_jumps(self._rewind)
         self.create_timer(PERIOD, self._tick)
 
@@ -79,9 +85,20 @@ class Simulator(IcuNode[Params]):
     def check_health(self) -> None:
         if self._objects and self._objects.objects:  # for an evaluator that started late
             self._publish(self._objects)
+        if self._told_to_speak:  # or attention would take it to be stuck
+            self._publish(Speech(True))
 
     def _rewind(self) -> None:
         self._world = None
+
+    def _direct(self, cue: Cue) -> None:
+        now = self._advance()
+        if self._world is None:
+            raise InputError("the scenario has not begun")
+        self._world.director.direct(cue, self._world.scenario_time(now))
+        if cue.action in ("robot_speak", "reset"):
+            self._told_to_speak = cue.on and cue.action == "robot_speak"
+            self._publish(Speech(self._told_to_speak))
 
     def _command(self, topic: str, message: JointTrajectory) -> None:
         self._commanded = True
@@ -96,6 +113,9 @@ class Simulator(IcuNode[Params]):
             root = self.params.frame_prefix + self._head.robot.root
             if root != self._frame:
                 self._tf.send(now, [(self._frame, root, base)])
+        if self._world and self._ticks % CAST_TICKS == 0 and self._cast.get_subscription_count():
+            actors = self._world.director.actors(self._world.scenario_time(now))
+            self._cast.publish(to_message(Cast(now, self._frame, actors, self._speaking)))
 
     def _advance(self) -> float:
         now = self.now()
@@ -111,7 +131,8 @@ class Simulator(IcuNode[Params]):
             self._world.servos = self._servos
         if self._world:
             for output in self._world.advance(now):
-                self._publish(output)
+                if not (self._told_to_speak and isinstance(output, Speech)):
+                    self._publish(output)
         else:
             self._servos.advance(now)
         return now
@@ -132,6 +153,8 @@ class Simulator(IcuNode[Params]):
             message = Vector3Stamped(vector=to_message(output.direction, "geometry_msgs/Vector3"))
         else:
             message = to_message(output)
+        if isinstance(output, Speech):
+            self._speaking = output.speaking
         if isinstance(output, Objects):
             self._objects = output
         elif not isinstance(output, People | Emotion):

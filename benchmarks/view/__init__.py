@@ -1,0 +1,1 @@
+"""What the browser view costs, and its pictures for the docs."""

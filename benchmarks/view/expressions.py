@@ -1,0 +1,78 @@
+"""Draws docs/images/view_expressions.png: `python -m benchmarks.view.expressions`."""
+
+import math
+import time
+from dataclasses import fields
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from benchmarks.view.rig import IMAGES, chromium
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.expression.face import FaceParams, Look
+from icu_gaze.expression.posture import PostureParams
+from icu_gaze.head.profile import load_head
+from icu_gaze.view import access
+from icu_gaze.view.robot import RobotModel
+from icu_gaze.view.room import Room
+from icu_gaze.view.server import Server
+from icu_gaze.view.shapes import shapes_of
+
+SIDE, COLUMNS = 220, 5  # pixels, and faces to a row
+VIEWER = Vec3(1.2, 0, 1.45)
+
+
+def joints_for(head, name):
+    """The face and the posture at full intensity, with the eyes on the viewer."""
+    look = Look(lids=-1) if name == "blink" else getattr(FaceParams(), name, Look())
+    joints = dict(head.rest)
+    if posture := getattr(PostureParams(), name, None):
+        for role, angle in (("tilt", posture.pitch), ("roll", posture.roll)):
+            joints[head.neck.by_role[role].joint] = head.neck.by_role[role].position(angle)
+    seen = head.neck.motion(joints).local(head.home.local(VIEWER))
+    for eye in head.eyes:
+        joints |= eye.aim(seen)
+    lids = min(look.lids + FaceParams().lid_gain * seen.angles()[1], 1)
+    for features, level in (
+        (head.lids, lids),
+        (head.brows, look.brows),
+        (head.whiskers, look.whiskers),
+    ):
+        joints |= {each.joint: each.position(level) for each in features}
+    return joints
+
+
+def main():
+    head, listener = load_head("bit"), access.listen("127.0.0.1", 0)
+    address = access.url(*listener.getsockname())
+    server = Server(listener, ())
+    Room(server.scene).arrange(head.face_in_root, 0)
+    model = RobotModel(server.scene, head, shapes_of(head), 1)
+    looks = [each.name for each in fields(FaceParams) if isinstance(each.default, Look)]
+    faces = []
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 300, "height": 300})
+        page.goto(address)
+        while not server.get_clients():
+            time.sleep(0.1)
+        (client,) = server.get_clients().values()
+        client.camera.position, client.camera.look_at = VIEWER, head.face_in_root.position
+        client.camera.fov = math.radians(17)
+        for name in ("neutral", *looks, "blink"):
+            model.show(joints_for(head, name))
+            time.sleep(1.5)
+            face = cv2.resize(client.get_render(2 * SIDE, 2 * SIDE), (SIDE, SIDE), None, 0, 0, 3)
+            face = np.pad(face[:, :, :3], ((0, 24), (0, 0), (0, 0)), constant_values=255)
+            faces.append(
+                cv2.putText(
+                    face, name, (110 - 4 * len(name), SIDE + 17), 0, 0.55, (40, 40, 50), 1, 16
+                )
+            )
+    server.stop()
+    rows = [np.hstack(faces[start : start + COLUMNS]) for start in range(0, len(faces), COLUMNS)]
+    Image.fromarray(np.vstack(rows)).save(IMAGES / "view_expressions.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

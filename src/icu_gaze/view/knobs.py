@@ -1,0 +1,111 @@
+"""A control for one parameter, made from its declaration."""
+
+import json
+import math
+from typing import Any
+
+import viser
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.params import Declaration, Value
+from icu_gaze.core.yaml_files import parse_yaml
+from icu_gaze.view.desk import Desk
+from icu_gaze.view.heard import Heard
+from icu_gaze.view.inputs import Mirror
+from icu_gaze.view.paint import BAD, block, line
+
+TYPING = 0.8  # seconds after the last key
+STEPS = 100  # of a slider, at least
+SLIDES = 30  # a range over this many times its value is too wide for a slider
+
+
+class Knob:
+    def __init__(
+        self,
+        gui: viser.GuiApi,
+        desk: Desk,
+        heard: Heard,
+        node: str,
+        name: str,
+        label: str,
+        top: float | None = None,
+    ) -> None:
+        """`top` ends a slider short of the declared range."""
+        self._desk, self._heard, self._node, self._name = desk, heard, node, name
+        declared, value = heard.settings[node].declared[name], heard.settings[node].values[name]
+        hint = f"{node} {name}: {declared.help} It takes {declared.accepts()}."
+        label = f"{label} ({declared.unit})" if declared.unit else label
+        options: dict[str, Any] = {"hint": hint, "disabled": desk.read_only or declared.read_only}
+        self._is_list = isinstance(value, tuple)
+        self._shown = value
+        self._text: Any = None
+        self._mirror = self._add(gui, label, declared, value, top, options)
+        self._handles: list[Any] = [self._mirror.handle]
+        if self._text and not options["disabled"]:
+            self._handles.append(button := gui.add_button(f"Set {label}"))
+            button.on_click(desk.later(lambda _: self._submit()))
+        self._refusal = gui.add_html("", visible=False)
+        self._handles.append(self._refusal)
+
+    def show(self) -> None:
+        value, t = self._heard.setting(self._node, self._name), self._heard.t
+        if value is None:
+            return
+        if self._text:  # what is being typed stays until the node's value changes
+            if value != self._shown:
+                self._shown, self._text.value = value, _as_text(value)
+            return
+        if (edit := self._mirror.edit(t)) is not None:
+            self._set(edit)
+        handle = self._mirror.handle
+        if isinstance(handle, viser.GuiSliderHandle) and isinstance(value, int | float):
+            handle.max = max(handle.max, value)
+        self._mirror.show(value, t)
+
+    def remove(self) -> None:
+        while self._handles:
+            self._handles.pop().remove()
+
+    def _add(
+        self,
+        gui: viser.GuiApi,
+        label: str,
+        declared: Declaration,
+        value: Value,
+        top: float | None,
+        options: dict[str, Any],
+    ) -> Mirror:
+        if isinstance(value, bool):
+            return Mirror(gui.add_checkbox(label, value, **options))
+        if isinstance(value, str) and value in declared.choices:
+            return Mirror(gui.add_dropdown(label, declared.choices, initial_value=value, **options))
+        if isinstance(value, str | tuple):
+            self._text = gui.add_text(label, _as_text(value), **options)
+            return Mirror(self._text)
+        low, high = declared.range or (-math.inf, math.inf)
+        high = high if top is None else max(top, value)
+        whole = isinstance(value, int)
+        if top is not None or high - low <= max(SLIDES * abs(value), 2):
+            step = 1 if whole else 10.0 ** math.floor(math.log10((high - low or 1) / STEPS))
+            low, high = (int(low), int(high)) if whole else (low, high)
+            return Mirror(gui.add_slider(label, low, high, step, value, **options))
+        box = gui.add_number(label, value, step=1 if whole else 0.1, **options)
+        box.precision = 0 if whole else 6
+        return Mirror(box, TYPING)
+
+    def _submit(self) -> None:
+        try:
+            self._set(parse_yaml(self._text.value or "[]") if self._is_list else self._text.value)
+        except InputError as error:
+            self._answered(str(error))
+
+    def _set(self, value: object) -> None:
+        self._desk.set(self._node, {self._name: value}, self._answered)
+
+    def _answered(self, refusal: str) -> None:
+        if self._handles:
+            self._refusal.content, self._refusal.visible = block(line(refusal, BAD)), bool(refusal)
+
+
+def _as_text(value: Value) -> str:
+    return value if isinstance(value, str) else json.dumps(value)

@@ -1,0 +1,159 @@
+"""The whole page: its layout, and how often each part of it is drawn."""
+
+import math
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import viser
+
+from icu_gaze.head.profile import Head
+from icu_gaze.view import why
+from icu_gaze.view.board import Board
+from icu_gaze.view.cameras import SHOTS, Cameras
+from icu_gaze.view.desk import READ_ONLY, Desk
+from icu_gaze.view.directing import Directing
+from icu_gaze.view.figures import Figures
+from icu_gaze.view.heard import Heard
+from icu_gaze.view.paint import WARNING, block, line
+from icu_gaze.view.recording import Recording
+from icu_gaze.view.robot import RobotModel
+from icu_gaze.view.room import Room
+from icu_gaze.view.shapes import shapes_of
+from icu_gaze.view.tuning import Persona, Tuning
+
+PEOPLE_PERIOD, PANEL_PERIOD = 1 / 15, 1 / 5  # seconds; the head is drawn in every frame
+PUZZLE_SCALE = 2.0  # the board is wide, and the face must be read from before it
+BRAND = 70, 110, 200
+EYES = "Eyes"
+
+
+class Page:
+    def __init__(
+        self,
+        server: viser.ViserServer,
+        desk: Desk,
+        heard: Heard,
+        personas: Mapping[str, Persona],
+        urdf_folder: Path | None = None,
+    ) -> None:
+        self.missing: list[str] = []
+        """The URDF's visuals that could not be drawn."""
+        self._server, self._desk, self._heard, self._folder = server, desk, heard, urdf_folder
+        self._model: RobotModel | None = None
+        self._floor = 0.0
+        self._people_due = self._panels_due = -math.inf
+        self._picture: object = None
+        self._room, self._cameras = Room(server.scene), Cameras(server)
+        self._lay_out(server.gui, personas)
+        self._figures = Figures(
+            server.scene,
+            on_click=lambda id_: desk.later(partial(self._see_as, id_)),
+            on_drag=lambda id_: desk.later(partial(self._directing.drag, id_)),
+        )
+
+    def show(self, head: Head | None) -> None:
+        """One frame."""
+        self._desk.work()
+        t = self._heard.t
+        if head:
+            self._show_head(head)
+        if head and t >= self._people_due:
+            self._people_due = max(self._people_due + PEOPLE_PERIOD, t)
+            self._show_people(head)
+        if t >= self._panels_due:
+            self._panels_due = t + PANEL_PERIOD
+            self._show_panels()
+
+    def _lay_out(self, gui: viser.GuiApi, personas: Mapping[str, Persona]) -> None:
+        desk, heard = self._desk, self._heard
+        gui.configure_theme(show_logo=False, show_share_button=False, brand_color=BRAND)
+        gui.set_panel_label("icu_head")
+        gui.main_panel.dock_right()
+        gui.main_panel.set_width(310)
+        if desk.read_only:
+            gui.add_html(block(line(READ_ONLY, WARNING)))
+        tabs = gui.add_tab_group()
+        with tabs.add_tab("Scene"):
+            shots = gui.add_button_group(
+                "View", (*SHOTS, EYES), hint="Eyes: as the person whom it looks at sees it."
+            )
+            shots.on_click(desk.later(self._cut))
+            self._gaze = gui.add_checkbox("Show the gaze", True)
+            self._image: viser.GuiImageHandle | None = None
+            self._camera = gui.add_folder("Camera", visible=False)
+            self._board = Board(self._server.scene, gui, desk, heard)
+            self._directing = Directing(gui, desk, heard)
+            self._recording = Recording(gui, desk, heard)
+            self._trouble = gui.add_html("")
+        with tabs.add_tab("Tune"):
+            self._tuning = Tuning(gui, desk, heard, personas)
+        with tabs.add_tab("Health"):
+            self._health = gui.add_html("")
+        panel = gui.add_panel()
+        with panel.add_tab("Why"):
+            self._why = gui.add_html("")
+        panel.dock_left()
+        panel.set_width(290)
+
+    def _show_head(self, head: Head) -> None:
+        heard, model = self._heard, self._model
+        scale = PUZZLE_SCALE if self._board.shot else 1.0
+        if model is None or model.head is not head or model.scale != scale:
+            if model:
+                model.remove()
+            shapes = shapes_of(head, self._folder)
+            self._model = model = RobotModel(self._server.scene, head, shapes, scale)
+            self.missing = shapes.missing
+            self._floor = min(head.robot.pose(link, {}).position.z for link in head.robot.links)
+            self._room.arrange(head.face_in_root, self._floor)
+        joints = {**head.rest, **heard.joints}
+        model.show(joints)
+        visible = self._gaze.value and not self._cameras.is_inside_someone
+        self._room.show_gaze(heard, head.gaze(joints), visible=visible)
+
+    def _show_people(self, head: Head) -> None:
+        heard, base = self._heard, self._heard.base
+        self._directing.face = face = base @ head.face_in_root
+        floor, draggable = base.position.z + self._floor, not self._desk.read_only
+        self._room.show(heard)
+        self._board.show()
+        self._figures.show(heard, face.position, floor, draggable=draggable)
+        self._cameras.frame(head.face_in_root, self._board.shot)
+        eyes = {id_: base.local(position) for id_, position in self._figures.positions.items()}
+        self._cameras.follow(self._server.get_clients(), eyes)
+        self._show_picture()
+
+    def _show_picture(self) -> None:
+        picture = self._heard.image.value
+        self._camera.visible = picture is not None
+        if picture is not None and picture is not self._picture:
+            self._picture = picture
+            if self._image is None:
+                with self._camera:
+                    self._image = self._server.gui.add_image(
+                        picture, format="jpeg", jpeg_quality=70
+                    )
+            self._image.image = picture
+
+    def _show_panels(self) -> None:
+        self._why.content = why.attention(self._heard)
+        self._trouble.content = why.health(self._heard, brief=True)
+        self._health.content = why.health(self._heard, brief=False)
+        for part in (self._directing, self._recording, self._tuning):
+            part.show()
+
+    def _cut(self, event: viser.GuiEvent[Any]) -> None:
+        if event.client and event.target.value in SHOTS:
+            self._cameras.cut(event.client, event.target.value)
+        elif event.client and (people := self._figures.positions):
+            focus, face = self._heard.focus.value, self._directing.face.position
+            nearest = min(people, key=lambda id_: people[id_].distance(face))
+            person = focus.target if focus and focus.target in people else nearest
+            self._cameras.enter(event.client, person)
+
+    def _see_as(self, id_: str, event: viser.SceneNodePointerEvent[Any]) -> None:
+        if not self._board.shot:  # the players stand between the mouse and the board
+            self._directing.select(id_)
+            self._cameras.enter(event.client, id_)

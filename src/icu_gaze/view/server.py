@@ -1,0 +1,70 @@
+"""viser's server, closed to other sites and with no way out to the internet."""
+
+import io
+import logging
+import socket
+from collections.abc import Callable, Collection
+from contextlib import redirect_stdout
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+from unittest.mock import patch
+
+import viser
+from websockets.asyncio import server as websockets
+from websockets.http11 import Request, Response
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.view.access import refusal
+
+# viser's client unpacks itself from inline text, and keeps its assets in data: and blob: URLs.
+POLICY = (
+    "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://{host} wss://{host}; "
+    "frame-ancestors 'none'; form-action 'none'; base-uri 'none'"
+)
+
+
+class Server(viser.ViserServer):
+    def __init__(self, listener: socket.socket, names: Collection[str]) -> None:
+        """viser has no hook for requests, so it is handed a `serve` that has ours in it."""
+        serve, guarded = websockets.serve, []
+        logger = logging.getLogger(__name__)
+        logger.setLevel(logging.CRITICAL)  # it has a traceback for each tab that closes
+
+        def serve_guarded(handler: Any, *_address: Any, **options: Any) -> Any:
+            guard = partial(_answer, names, options.pop("process_request"))
+            guarded.append(True)
+            return serve(handler, sock=listener, process_request=guard, logger=logger, **options)
+
+        with patch.object(websockets, "serve", serve_guarded), redirect_stdout(io.StringIO()):
+            super().__init__("127.0.0.1", 0, verbose=False)
+        if not guarded:
+            self.stop()
+            raise InputError(f"viser {viser.__version__} cannot be closed to other sites: use 1.1")
+
+    def request_share_url(self, verbose: bool = True) -> None:
+        """A client can ask for the tunnel even when its button is hidden."""
+
+    def stop(self) -> None:
+        with redirect_stdout(io.StringIO()):
+            super().stop()
+
+
+def _answer(
+    names: Collection[str],
+    send_file: Callable[[websockets.ServerConnection, Request], Response | None],
+    connection: websockets.ServerConnection,
+    request: Request,
+) -> Response | None:
+    """None lets a websocket open."""
+    host, origin = (",".join(request.headers.get_all(name)) for name in ("Host", "Origin"))
+    if reason := refusal(host, origin if "Origin" in request.headers else None, names):
+        return connection.respond(HTTPStatus.FORBIDDEN, f"{reason}\n")
+    if "?" in request.path:
+        # A link's query can name another server or a recording, whose scripts the client would run.
+        redirect = connection.respond(HTTPStatus.FOUND, "")
+        redirect.headers["Location"] = "/"
+        return redirect
+    if response := send_file(connection, request):
+        response.headers["Content-Security-Policy"] = POLICY.format(host=host)
+    return response

@@ -1,0 +1,115 @@
+"""The nodes' parameters: personas, the few that matter, all the rest by group, and saving them."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import viser
+import yaml
+
+from icu_gaze.view.desk import Desk
+from icu_gaze.view.heard import Heard, Settings
+from icu_gaze.view.inputs import Mirror
+from icu_gaze.view.knobs import Knob
+from icu_gaze.view.paint import BAD, block, line
+
+Persona = Mapping[str, Mapping[str, object]]
+"""Values by node and dotted name."""
+
+NONE, GENERAL = "none", "general"
+UNSAVED = ("recorder", "view")  # they belong to a run, not to a character
+FIRST = (  # node, parameter, label, and where its slider ends
+    ("selective_attention", "conversation.gaze_level", "Eye contact", None),
+    ("selective_attention", "idle.gaito.extroversion", "Extroversion", None),
+    ("selective_attention", "selection.spontaneous_force", "Ignores forces below", None),
+    ("selective_attention", "habituation.rise_time", "Gets used to it in", 10.0),
+    ("event_evaluator", "force.distance_weight", "Weight of nearness", 2.0),
+    ("event_evaluator", "force.progress_weight", "Weight of progress", 2.0),
+    ("event_evaluator", "force.user_weight", "Weight of the user", 2.0),
+    ("expression", "neck.alignment", "Turns its neck", None),
+)
+
+
+class Tuning:
+    def __init__(
+        self, gui: viser.GuiApi, desk: Desk, heard: Heard, personas: Mapping[str, Persona]
+    ) -> None:
+        self._gui, self._desk, self._heard, self._personas = gui, desk, heard, personas
+        self._before: dict[str, dict[str, object]] = {}
+        self._persona = Mirror(
+            gui.add_dropdown("Persona", [NONE, *personas], disabled=desk.read_only)
+        )
+        self._refusal = gui.add_html("", visible=False)
+        self._first = _Shelf(gui.add_folder("What matters most"))
+        gui.add_button("Save as a parameter file").on_click(desk.later(self._save))
+        self._rest = _Shelf(gui.add_folder("Every parameter"))
+        with self._rest.folder:
+            self._node: Any = gui.add_dropdown("Node", [NONE])
+            self._group: Any = gui.add_dropdown("Group", [GENERAL])
+
+    def show(self) -> None:
+        settings = self._heard.settings
+        if (persona := self._persona.edit(self._heard.t)) is not None:
+            self._adopt(self._personas.get(persona, {}))
+        self._node.options = tuple(sorted(settings, key=_rank)) or (NONE,)
+        node = self._node.value
+        names = list(settings[node].declared) if node in settings else []
+        groups = sorted({name.rpartition(".")[0] for name in names})
+        self._group.options = tuple(group or GENERAL for group in groups) or (GENERAL,)
+        chosen = [n for n in names if (n.rpartition(".")[0] or GENERAL) == self._group.value]
+        rest = [(node, n, n.rpartition(".")[2].replace("_", " "), None) for n in chosen]
+        first = [each for each in FIRST if self._heard.setting(*each[:2]) is not None]
+        make = partial(Knob, self._gui, self._desk, self._heard)
+        self._first.show(first, make)
+        self._rest.show(rest, make)
+
+    def _adopt(self, persona: Persona) -> None:
+        """What the last persona changed goes back, so that they do not add up."""
+        self._refusal.visible = False
+        for node in (persona.keys() | self._before.keys()) & self._heard.settings.keys():
+            wanted, before = persona.get(node, {}), self._before.get(node, {})
+            present = self._heard.settings[node].values
+            self._before[node] = {n: before.get(n, present[n]) for n in wanted if n in present}
+            if changes := {**before, **wanted}:
+                self._desk.set(node, changes, self._answered)
+
+    def _answered(self, refusal: str) -> None:
+        if refusal:
+            self._refusal.content, self._refusal.visible = block(line(refusal, BAD)), True
+
+    def _save(self, event: viser.GuiEvent[Any]) -> None:
+        if event.client:
+            text = parameter_file(self._heard.settings).encode()
+            event.client.send_file_download("icu_params.yaml", text, save_immediately=True)
+
+
+class _Shelf:
+    """A folder of knobs, which is filled anew when others are wanted."""
+
+    def __init__(self, folder: viser.GuiFolderHandle) -> None:
+        self.folder = folder
+        self._wanted: list[Any] = []
+        self._knobs: list[Knob] = []
+
+    def show(self, wanted: list[Any], make: Any) -> None:
+        if wanted != self._wanted:
+            for knob in self._knobs:
+                knob.remove()
+            with self.folder:
+                self._wanted, self._knobs = wanted, [make(*each) for each in wanted]
+        for knob in self._knobs:
+            knob.show()
+
+
+def parameter_file(settings: Mapping[str, Settings]) -> str:
+    """For any namespace. What is fixed at start is wiring, and is left to the launch file."""
+    sections = {}
+    for node, each in sorted(settings.items()):
+        values = {n: v for n, v in each.values.items() if not each.declared[n].read_only}
+        if values and node not in UNSAVED:
+            sections[f"/**/{node}"] = {"ros__parameters": values}
+    return yaml.safe_dump(sections, allow_unicode=True)
+
+
+def _rank(node: str) -> tuple[bool, str]:
+    return all(node != first for first, *_ in FIRST), node

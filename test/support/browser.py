@@ -1,0 +1,55 @@
+"""A real headless Chromium on the view."""
+
+import os
+import re
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+PATIENCE = 60_000  # milliseconds; only a failing test waits this long
+FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--enable-unsafe-swiftshader",  # WebGL without a GPU
+    "--no-first-run",
+)
+# The notice that WebGL runs in software would cover the panel.
+NO_NOTICES = ".mantine-Notifications-root {display: none}"
+
+
+def find_chromium():
+    """ICU_CHROMIUM names a browser that is not on the PATH."""
+    names = (os.environ.get("ICU_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def address_in(output):
+    """The view's address, once it has printed it."""
+    found = re.search(r"The view is at (http://[^\s,]+)", output)
+    return found and found[1]
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def open_view(browser, address, width=1000, height=560, scale=1.0):
+    """The page, with each URL that it asked for in `asked`, and its errors in `faults`."""
+    page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
+    page.set_default_timeout(PATIENCE)
+    page.asked, page.faults = [], []
+    page.on("request", lambda request: page.asked.append(request.url))
+    page.on("pageerror", lambda error: page.faults.append(str(error)))
+    page.goto(address)
+    page.add_style_tag(content=NO_NOTICES)
+    page.get_by_text("Show the gaze").wait_for()
+    return page
