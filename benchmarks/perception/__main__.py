@@ -1,19 +1,15 @@
 """Prints the speed tables of docs/perception.md."""
 
 import argparse
-import os
 from pathlib import Path
 
 import cv2
 
 from . import idle, mosaic, versus_stock
 
-ROOT = Path(__file__).parents[2]
-DATA = Path(os.environ.get("ICU_TEST_DATA", ROOT.parent / "shared" / "data"))
-
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
-    "data", type=Path, nargs="?", default=DATA, help="the folder of test recordings"
+    "data", type=Path, nargs="?", default=mosaic.DATA, help="the folder of test recordings"
 )
 parser.add_argument("--seconds", type=int, default=10, help="of each mosaic, and of the idle node")
 args = parser.parse_args()

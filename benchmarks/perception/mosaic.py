@@ -1,12 +1,15 @@
 """Groups of real people at 640x480, tiled from clips of one person signing."""
 
+import os
 from itertools import cycle, islice, repeat
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from icu_gaze.perception.sources import Recording
 
+DATA = Path(os.environ.get("ICU_TEST_DATA", Path(__file__).parents[3] / "shared" / "data"))
 WIDTH, HEIGHT, FPS = 640, 480, 30
 GRIDS = {1: (1, 1), 2: (2, 1), 4: (2, 2), 6: (3, 2)}  # columns and rows, by the number of people
 

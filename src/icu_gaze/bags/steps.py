@@ -21,7 +21,7 @@ from icu_gaze.core.transforms import Transforms
 from icu_gaze.pipeline import Message
 from icu_gaze.wire.codec import read, seconds
 from icu_gaze.wire.people import PeopleReader, read_objects, restamped
-from icu_gaze.wire.tf import add_transform
+from icu_gaze.wire.tf import add_transforms
 
 MOST_PENDING = 1001  # side inputs that wait for a step
 BACKLOG = 60  # messages that wait for their partners on other topics
@@ -156,8 +156,6 @@ class Inputs:
         return self.transforms.lookup(frame, other or frame) if connected else None
 
     def _add_transforms(self, record: Record) -> None:
-        for each in self._bag.decode(record).transforms:
-            try:
-                add_transform(self.transforms, each, None if "static" in record.topic else record.t)
-            except InputError as error:
-                self._drop(record, error)
+        now = None if record.topic == "/tf_static" else record.t
+        for fault in add_transforms(self.transforms, record.data, now)[1]:
+            self._drop(record, fault)

@@ -75,7 +75,7 @@ class CameraFeed:
             colour = CompressedImage, f"{node.resolve_topic_name('image_raw')}/compressed"
         self._colour = ImageSubscription(node, *colour, self._receive_image)
         self._depth = ImageSubscription(node, Image, "depth/image_raw", self._receive_depth)
-        node.listen(CameraInfo, "camera_info", self._receive_info, NEWEST)
+        node.poll(CameraInfo, "camera_info", self._receive_info, NEWEST)
         self._started = time.monotonic()
 
     def check_health(self) -> None:

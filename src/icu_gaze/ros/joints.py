@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from builtin_interfaces.msg import Duration
+from rclpy.qos import QoSProfile
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
@@ -79,7 +80,9 @@ class JointStates:
     def __init__(self, node: IcuNode[Any]) -> None:
         self._node = node
         self._latest: dict[str, tuple[float, float, float]] = {}
-        node.listen(JointState, "joint_states", self._merge, ANY_PUBLISHER)
+        # Deep, so that an arm that reports at 1 kHz cannot push out the head's messages.
+        deep = QoSProfile(depth=100, reliability=ANY_PUBLISHER.reliability)
+        node.poll(JointState, "joint_states", self._merge, deep)
         node.when_time_jumps(self._latest.clear)
 
     def heard_since(self, time: float) -> dict[str, float]:

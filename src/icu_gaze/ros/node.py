@@ -20,6 +20,7 @@ from icu_gaze.ros.health import Health
 from icu_gaze.ros.memory import own_memory
 from icu_gaze.ros.messages import to_message, to_time
 from icu_gaze.ros.param_files import belongs_to_ros
+from icu_gaze.ros.polling import Polled
 from icu_gaze.wire.codec import read
 
 P = TypeVar("P")
@@ -29,6 +30,7 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 ANY_PUBLISHER = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 """A best-effort subscription matches reliable and best-effort publishers alike."""
 
+SLOWEST_POLL = 0.25  # seconds
 START_UP = 10.0  # seconds
 JUMP = 0.05  # seconds; a clock that is only being trimmed steps back by less
 
@@ -36,6 +38,7 @@ JUMP = 0.05  # seconds; a clock that is only being trimmed steps back by less
 class IcuNode(Node, Generic[P]):  # type: ignore[misc]
     def __init__(self, name: str, defaults: P) -> None:
         self._declared: Mapping[str, Any] = {}
+        self._polled = Polled()
         super().__init__(name)
         self.params = self._declare(defaults)
         """The present values. A change replaces the whole object, between callbacks."""
@@ -87,14 +90,39 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         self, message_type: Any, topic: str, callback: Callable[[Any], None], qos: Any = 10
     ) -> Any:
         """Subscribe. A message that raises `InputError` is counted, named and dropped."""
+        guarded = self._guarded(topic, callback)
 
-        def guarded(message: Any) -> None:
-            try:
-                callback(message)
-            except InputError as error:
-                self.health.count(f"bad {topic}", f"dropped a message on {topic}: {error}")
+        def up_to_date(message: Any) -> None:
+            self._polled.catch_up()
+            guarded(message)
 
-        return self.create_subscription(message_type, topic, guarded, qos)
+        return self.create_subscription(message_type, topic, up_to_date, qos)
+
+    def poll(
+        self,
+        message_type: Any,
+        topic: str,
+        callback: Callable[[Any], None],
+        qos: Any = 10,
+        *,
+        raw: bool = False,
+    ) -> None:
+        """Like `listen`, but the messages wait for the next timer or `listen`ed message."""
+        polled, guarded = self._polled, self._guarded(topic, callback)
+        if not polled.subscriptions:
+            self.create_timer(SLOWEST_POLL, lambda: None)
+        polled.subscriptions.append(
+            self.create_subscription(
+                message_type, topic, guarded, qos, callback_group=polled, raw=raw
+            )
+        )
+
+    def create_timer(self, period: float, callback: Callable[[], object], **options: Any) -> Any:
+        def up_to_date() -> None:
+            self._polled.catch_up()
+            callback()
+
+        return super().create_timer(period, up_to_date, **options)
 
     def receive(
         self,
@@ -151,6 +179,15 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
             for result in self.set_parameters(tuned):
                 if not result.successful:
                     self.health.count("lost tuning", f"not restored: {result.reason}")
+
+    def _guarded(self, topic: str, callback: Callable[[Any], None]) -> Callable[[Any], None]:
+        def guarded(message: Any) -> None:
+            try:
+                callback(message)
+            except InputError as error:
+                self.health.count(f"bad {topic}", f"dropped a message on {topic}: {error}")
+
+        return guarded
 
     def _declare(self, defaults: P) -> P:
         declared = declarations(defaults)

@@ -1,18 +1,18 @@
 """/tf and /tf_static, to and from `Transforms`."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from geometry_msgs.msg import TransformStamped
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from tf2_msgs.msg import TFMessage
 
-from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.ros.messages import to_message, to_time
 from icu_gaze.ros.node import LATCHED, IcuNode
-from icu_gaze.wire.tf import add_transform
+from icu_gaze.wire.tf import add_transforms
 
 Link = tuple[str, str, Pose]
 """Parent, child, and the child's pose in the parent."""
@@ -22,18 +22,16 @@ def listen_to_tf(node: IcuNode[Any]) -> Transforms:
     """Transforms that stay up to date while the node spins."""
     transforms = Transforms()
 
-    def add(message: TFMessage, static: bool) -> None:
-        now = None if static else node.now()
-        for each in message.transforms:
-            try:
-                if add_transform(transforms, each, now):
-                    node.health.count("transforms restamped")
-            except InputError as error:
-                node.health.count("bad transforms", f"dropped {error}")
+    def add(data: bytes, static: bool) -> None:
+        restamped, faults = add_transforms(transforms, data, None if static else node.now())
+        for _ in range(restamped):
+            node.health.count("transforms restamped")
+        for fault in faults:
+            node.health.count("bad transforms", fault)
 
     all_latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-    node.listen(TFMessage, "/tf", lambda message: add(message, static=False), 100)
-    node.listen(TFMessage, "/tf_static", lambda message: add(message, static=True), all_latched)
+    node.poll(TFMessage, "/tf_static", partial(add, static=True), all_latched, raw=True)
+    node.poll(TFMessage, "/tf", partial(add, static=False), 100, raw=True)
     node.when_time_jumps(transforms.forget_history)
     return transforms
 

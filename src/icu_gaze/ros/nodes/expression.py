@@ -21,6 +21,7 @@ from icu_gaze.ros.node import IcuNode
 from icu_gaze.ros.process import run
 from icu_gaze.ros.robot_params import RobotParams
 from icu_gaze.ros.tf import listen_to_tf
+from icu_gaze.wire.codec import read
 
 OLDEST_STATE = 0.1  # s; an older stamp on fresh joint states is more likely a clock that is off
 
@@ -44,7 +45,7 @@ class Expression(IcuNode[Params]):
         self._aim: tuple[Focus | None, Pose] = None, Pose()
         self._paused = bool(self.memory.recall("paused"))
         self._adopt_head()
-        self.receive(msg.Focus, "focus", Focus, self._hear)
+        self.poll(msg.Focus, "focus", self._hear)
         self.create_service(SetBool, "~/pause", self._pause)
         self.when_time_jumps(self._forget)
         self._timer = self.create_timer(1 / self.params.rate, self._tick)
@@ -68,8 +69,8 @@ class Expression(IcuNode[Params]):
             blank, profile=self._source.profile_text, urdf=head.robot.xml if head else ""
         )
 
-    def _hear(self, focus: Focus) -> None:
-        self._focus = focus
+    def _hear(self, message: msg.Focus) -> None:
+        self._focus = read(message, Focus)
 
     def _forget(self) -> None:
         self._focus, self._aim = None, (None, Pose())

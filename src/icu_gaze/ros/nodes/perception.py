@@ -44,8 +44,8 @@ class PerceptionNode(IcuNode[Params]):
         self._debug_image = self.create_publisher(Image, "people/image", 1)
         self._markers = self.create_publisher(MarkerArray, "people/markers", 1)
         self._feed = CameraFeed(self, self._perceive, on_move=self._perceiver.reset)
-        self.listen(Focus, "focus", self._receive_focus, NEWEST)
-        self.listen(Bool, "voice_activity", self._receive_voice, NEWEST)
+        self.poll(Focus, "focus", self._receive_focus, NEWEST)
+        self.poll(Bool, "voice_activity", self._receive_voice, NEWEST)
         self.when_time_jumps(self._perceiver.reset)
 
     def check_health(self) -> None:

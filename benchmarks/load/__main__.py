@@ -1,0 +1,28 @@
+"""Prints the tables of docs/running.md: `python -m benchmarks.load [PART ...]`."""
+
+import argparse
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+
+from benchmarks.load import day, hosts, live, restarts, rig
+from benchmarks.perception.mosaic import DATA
+
+PARTS = {"live": live, "day": day, "restarts": restarts, "hosts": hosts}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; default: all")
+parser.add_argument("--data", type=Path, default=DATA, help="the folder of test recordings")
+parser.add_argument("--minutes", type=float, default=10, help="of the live graph")
+parser.add_argument("--hours", type=float, default=8, help="of simulated decisions")
+args = parser.parse_args()
+if unknown := set(args.parts) - PARTS.keys():
+    parser.error(f"there is no part {unknown.pop()}")
+
+with TemporaryDirectory() as scratch:
+    args.folder = Path(scratch)
+    args.video = rig.four_people(args.data, args.folder)
+    for name in args.parts or PARTS:
+        PARTS[name].main(args)

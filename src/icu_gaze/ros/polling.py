@@ -1,0 +1,37 @@
+"""Subscriptions that wait until the node wakes for another reason.
+
+Waking rclpy's executor costs more than most callbacks do. A stream that only keeps some state up
+to date, such as /tf, is therefore read just before each callback that might use that state.
+"""
+
+from typing import Any
+
+from rclpy.callback_groups import CallbackGroup
+
+MOST_AT_ONCE = 500  # messages, so that a flood cannot starve the callback
+
+
+class Polled(CallbackGroup):  # type: ignore[misc]
+    """The executor never runs this group."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.subscriptions: list[Any] = []
+
+    def can_execute(self, entity: object) -> bool:
+        return False
+
+    def beginning_execution(self, entity: object) -> bool:
+        return False
+
+    def ending_execution(self, entity: object) -> None:
+        """None began."""
+
+    def catch_up(self) -> None:
+        for each in self.subscriptions:
+            for _ in range(MOST_AT_ONCE):
+                with each.handle:
+                    taken = each.handle.take_message(each.msg_type, each.raw)
+                if taken is None:
+                    break
+                each.callback(taken[0])
