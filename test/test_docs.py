@@ -1,13 +1,17 @@
 """The examples in the docs are real."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from support.scenes import watch
 
 from icu_gaze.core.object_files import load_objects
+from icu_gaze.core.params import declarations
 from icu_gaze.core.yaml_files import parse_yaml
+from icu_gaze.ros.catalog import NODES, default_params
 
 ROOT = Path(__file__).parents[1]
 
@@ -36,9 +40,29 @@ def test_the_objects_example_loads(tmp_path):
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
-def test_every_link_leads_to_a_file(page):
-    links = re.findall(r"\]\(([^)#:]+)[#)]", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for name, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_reference_is_what_the_nodes_declare(tmp_path):
+    subprocess.run([sys.executable, ROOT / "docs/reference.py", tmp_path / "page.md"], check=True)
+    current = (tmp_path / "page.md").read_text() == (ROOT / "docs/reference.md").read_text()
+    assert current, "run: python docs/reference.py"
+
+
+def test_the_tuning_advice_names_each_parameter_with_its_node():
+    rows = re.findall(r"\| `(\w+)` \| (.*) \|", (ROOT / "docs/tuning.md").read_text())
+    assert len(rows) > 10
+    for node, advice in rows:
+        assert node in NODES
+        assert (
+            set(re.findall(r"`([\w.]+)[`:]", advice)) <= declarations(default_params(node)).keys()
+        )
 
 
 def test_the_example_task_is_the_bundled_one():

@@ -5,6 +5,7 @@ import pytest
 from support.bags import KEPT, read_all
 
 from icu_gaze.bags.definitions import definition
+from icu_gaze.bags.reader import Bag
 from icu_gaze.bags.spool import Spool
 from icu_gaze.bags.writer import BagWriter, Topic
 from icu_gaze.cli.main import main
@@ -56,3 +57,16 @@ def test_a_file_beyond_repair_is_left_as_it_is(tmp_path, capsys):
     assert main(["repair", str(tmp_path)]) == 1
     assert "not one message can be read" in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["bag_0.mcap"]
+
+
+@pytest.mark.parametrize("chunks", [[(0, 1), (2, 3)], [(2, 3), (0, 1)], [(1, 0), (3, 2)]])
+def test_messages_are_read_in_order_of_time_however_they_were_written(tmp_path, chunks):
+    topic = Topic("/gesture", "std_msgs/msg/String", "string data")
+    writer = BagWriter(tmp_path / "bag")
+    for chunk in chunks:
+        for second in chunk:
+            writer.write(topic, (1 + second) * 10**9, b"\0\1\0\0\2\0\0\0%d\0" % second)
+        writer.flush()
+    writer.close()
+    with Bag(tmp_path / "bag") as bag:
+        assert [bag.decode(each).data for each in bag.records(["gesture"])] == [*"0123"]

@@ -15,7 +15,10 @@ from rclpy.signals import SignalHandlerOptions
 PATIENCE = 60  # seconds; only a failing test waits this long
 
 # A domain for each test, so that none hears the last words of the one before.
-_domains = itertools.cycle(60 + (os.getpid() * 7 + step) % 40 for step in range(40))
+# Each of pytest's workers has its own share of them.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+_SHARE = range(60 + _WORKER, 100, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+_domains = (_SHARE[step % len(_SHARE)] for step in itertools.count(os.getpid() * 7))
 
 
 class Process:
