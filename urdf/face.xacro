@@ -41,7 +41,7 @@
     <link name="${side}_lid_link">
       <xacro:ball radius="0.0372" xyz="-0.0065 0 0.0038" colour="dark_fur"/>
       <!-- An open mouth, which swings out of the muzzle only when the eyes are at their widest. -->
-      <xacro:ball radius="0.014" xyz="-0.0175 ${y * -0.0445} -0.0715" colour="brown"/>
+      <xacro:ball radius="0.016" xyz="-0.0135 ${y * -0.0445} -0.0655" colour="wine"/>
     </link>
     <xacro:hinge name="${side}_lid" parent="head_link" child="${side}_lid_link" xyz="${socket}"
                  axis="0 1 0" lower="-0.45" upper="2.1" velocity="45"
@@ -60,9 +60,9 @@
 
     <!-- Half the mouth turns with the whiskers, from a smile to a frown. -->
     <link name="${side}_whiskers_link">
-      <xacro:stroke radius="0.003" colour="brown" y="${y}"
-                    points="${[[0.001, -0.0225, -0.0015], [0, -0.008, -0.0015], [-0.003, 0.005, 0],
-                               [-0.008, 0.014, 0.003]]}"/>
+      <xacro:stroke radius="0.0025" colour="wine" y="${y}"
+                    points="${[[0.001, -0.0225, -0.0015], [0, -0.008, -0.0015], [-0.0025, 0.003, -0.0005],
+                               [-0.006, 0.01, 0.002]]}"/>
       <xacro:whisker y="${y}" fan="0.2"/>
       <xacro:whisker y="${y}" fan="0"/>
       <xacro:whisker y="${y}" fan="-0.2"/>

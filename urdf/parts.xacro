@@ -6,6 +6,7 @@
   <material name="cream"><color rgba="1 0.94 0.82 1"/></material>
   <material name="pink"><color rgba="0.96 0.56 0.58 1"/></material>
   <material name="brown"><color rgba="0.3 0.17 0.1 1"/></material>
+  <material name="wine"><color rgba="0.55 0.16 0.2 1"/></material>
   <material name="white"><color rgba="1 1 1 1"/></material>
   <material name="teal"><color rgba="0.1 0.6 0.56 1"/></material>
   <material name="black"><color rgba="0.04 0.04 0.06 1"/></material>

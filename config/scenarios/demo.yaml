@@ -3,7 +3,7 @@ version: 1
 duration: 48
 camera: {latency: 0.05, noise_deg: 0.1}
 people:
-  - id: Ana
+  - id: Eva
     path: [[0, 0.85, 0.6, 1.58], [14, 0.85, 0.6, 1.58], [16, 0.7, 0.65, 1.58],
            [43, 0.7, 0.65, 1.58], [46, 0.85, 0.6, 1.58], [48, 0.85, 0.6, 1.58]]
     looking: [[0, 17], [21, 48]]
@@ -11,7 +11,7 @@ people:
     speaking: [[8, 11], [32, 34.5]]
     pointing: [[17, 19.5, 0.45, 0.28, 1.1]]
     facing: [[17, 21, 0.45, 0.28, 1.1]]
-  - id: Theo
+  - id: Sam
     path: [[2, 0.3, -3.0, 1.35], [4.5, 0.8, -0.6, 1.35], [25, 0.8, -0.6, 1.35],
            [27, 0.45, -0.7, 1.35], [30, 0.8, -0.6, 1.35], [44, 0.8, -0.6, 1.35],
            [47, 0.3, -3.0, 1.35]]
@@ -24,11 +24,11 @@ objects:
   - {id: yarn, position: [0.45, 0.28, 1.1]}
   - {id: fish, position: [0.45, -0.3, 1.1]}
 speech:
-  - {from: 11.5, to: 15, addressee: Ana, yields_turn: true}
+  - {from: 11.5, to: 15, addressee: Eva, yields_turn: true}
 task_progress:
-  - {t: 19, hint: {user: Theo, object: fish}}
-  - {t: 27, user: Theo, object: yarn, progress: -0.8, cause: grab, done: true, verdict: incorrect}
-  - {t: 30.5, user: Theo, object: fish, progress: 1, cause: grab, done: true, verdict: correct, hint: {}}
+  - {t: 19, hint: {user: Sam, object: fish}}
+  - {t: 27, user: Sam, object: yarn, progress: -0.8, cause: grab, done: true, verdict: incorrect}
+  - {t: 30.5, user: Sam, object: fish, progress: 1, cause: grab, done: true, verdict: correct, hint: {}}
 emotions:
   - {t: 1.5, name: joy}
   - {t: 6, name: joy}

@@ -1,11 +1,14 @@
 """A real headless Chromium on the view."""
 
+import math
 import os
 import re
 import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
+
+from icu_gaze.core.geometry import Pose, Quat
 
 PATIENCE = 60_000  # milliseconds; only a failing test waits this long
 FLAGS = (
@@ -42,8 +45,11 @@ def chromium():
             browser.close()
 
 
-def open_view(browser, address, width=1000, height=560, scale=1.0):
-    """The page, with each URL that it asked for in `asked`, and its errors in `faults`."""
+def open_view(browser, address, width=1000, height=560, scale=0.3):
+    """The page, with each URL that it asked for in `asked`, and its errors in `faults`.
+
+    A small `scale` means few pixels to draw, and leaves the layout as it is.
+    """
     page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
     page.set_default_timeout(PATIENCE)
     page.asked, page.faults = [], []
@@ -53,3 +59,34 @@ def open_view(browser, address, width=1000, height=560, scale=1.0):
     page.add_style_tag(content=NO_NOTICES)
     page.get_by_text("Show the gaze").wait_for()
     return page
+
+
+def pixel_of(page, shot, point):
+    """Where a point of the scene is on the page, once the camera has taken `shot`."""
+    box = page.locator("canvas").first.bounding_box()
+    seen = Pose(shot.position, Quat.facing(shot.look_at - shot.position)).local(point)
+    half = max(1, shot.aspect * box["height"] / box["width"]) * math.tan(
+        math.radians(shot.fov_deg / 2)
+    )
+    pixels = box["height"] / 2 / half / seen.x
+    return box["x"] + box["width"] / 2 - pixels * seen.y, box["y"] + box[
+        "height"
+    ] / 2 - pixels * seen.z
+
+
+def can_grip(page, pixel):
+    """Move the mouse there, and tell whether something in the scene answers to it."""
+    page.mouse.move(pixel[0] + 1, pixel[1])
+    page.mouse.move(*pixel)
+    cursor = "([x, y]) => getComputedStyle(document.elementFromPoint(x, y)).cursor"
+    return page.evaluate(cursor, list(pixel)) == "pointer"
+
+
+def control(page, label):
+    """The row of the panel that has this label."""
+    return page.get_by_text(label, exact=True).locator("xpath=ancestor::div[.//input][1]")
+
+
+def choose(page, label, option):
+    control(page, label).locator("input").first.click()
+    page.get_by_role("option", name=option, exact=True).click()

@@ -13,7 +13,7 @@ from icu_gaze.puzzle.state import SEATS, Player, Pointer, PuzzleState, Tile
 from icu_gaze.view.cameras import Shot
 from icu_gaze.view.desk import Desk
 from icu_gaze.view.heard import Heard
-from icu_gaze.view.paint import BAD, TEAL, Colour, bar, block, css, line, row, short
+from icu_gaze.view.paint import BAD, TEAL, Colour, bar, block, css, line, row, shade, short
 from icu_gaze.view.placing import Placed, add_frame, add_mesh, sight_line
 from icu_gaze.view.shapes import ball
 
@@ -71,12 +71,12 @@ class Board:
         self._root = add_frame(scene, "/board")
         gaps = (a.position.distance(b.position) for a, b in combinations(tiles, 2))
         size = 0.8 * min(gaps, default=0.2)
-        label = partial(scene.add_label, font_size_mode="scene", anchor="center-center")
+        label = partial(scene.add_label, font_screen_scale=2, anchor="center-center")
         for index, tile in enumerate(tiles):
-            colour = KINDS.get(tile.kind) or _pale(SEAT_COLOURS[tile.seat % 2])
+            colour = KINDS.get(tile.kind) or shade(SEAT_COLOURS[tile.seat % 2], 0.5, 127)
             name = f"/board/{index}"
             box = scene.add_box(name, colour, (0.02, size, size), position=tile.position)
-            self._letters[tile.id] = label(f"{name}/letter", "", font_scene_height=0.6 * size)
+            self._letters[tile.id] = label(f"{name}/letter", "")
             box.on_click(self._desk.later(partial(self._hover, tile)))
             box.on_drag(self._desk.later(partial(self._carry, tile)))
         for seat in SEATS:
@@ -88,11 +88,10 @@ class Board:
                 SEAT_COLOURS[seat],
                 position=(0, 0, -0.4 * size),
             )
-            self._hands.append((hand, label(f"{name}/letter", "", font_scene_height=0.7 * size)))
-        x, ys, zs = tiles[0].position.x, *([tile.position[i] for tile in tiles] for i in (1, 2))
-        above = Vec3(x, 0, max(zs) + 1.2 * size)
-        self._banner = label("/board/banner", "", font_scene_height=0.6 * size, position=above)
-        self.shot = _players_view(x, max(map(abs, ys)) + size, min(zs), max(zs))
+            self._hands.append((hand, label(f"{name}/letter", "")))
+        above = Vec3(tiles[0].position.x, 0, max(tile.position.z for tile in tiles) + 1.2 * size)
+        self._banner = label("/board/banner", "", position=above)
+        self.shot = players_view(tiles)
 
     def _summary(self, state: PuzzleState) -> str:
         full = self._heard.setting("puzzle", "air")
@@ -128,13 +127,12 @@ class Board:
         self._point(event.client_id, point, event.phase != "end")
 
 
-def _players_view(x: float, half_width: float, low: float, high: float) -> Shot:
-    """Whatever is nearer than the board is cut away: the players themselves stand there."""
+def players_view(tiles: tuple[Tile, ...]) -> Shot:
+    xs, ys, zs = zip(*(tile.position for tile in tiles), strict=True)
+    x, half_width, low, high = xs[0], max(map(abs, ys)) + 0.16, min(zs), max(zs)
     middle, half_height = Vec3(x, 0, (low + high) / 2), (high - low) / 2 + 0.35
     fov = math.degrees(2 * math.atan(half_height / DISTANCE))
-    return Shot(
-        middle + Vec3(DISTANCE, 0, 0.35), middle, fov, DISTANCE - 0.2, half_width / half_height
-    )
+    return Shot(middle + Vec3(DISTANCE, 0, 0.45), middle, fov, aspect=half_width / half_height)
 
 
 def _player(seat: int, player: Player) -> str:
@@ -148,8 +146,3 @@ def _ending(state: PuzzleState) -> str:
     if state.outcome != "solved":
         return "Out of air" if state.outcome else ""
     return "Solved!" if state.winner not in SEATS else f"Solved! {SIDES[state.winner or 0]} wins"
-
-
-def _pale(colour: Colour) -> Colour:
-    red, green, blue = ((channel + 255) // 2 for channel in colour)
-    return red, green, blue

@@ -1,8 +1,8 @@
 """Where each browser looks from."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 import viser
 
@@ -10,6 +10,7 @@ from icu_gaze.core.geometry import Pose, Vec3, clamp
 from icu_gaze.head.model import level_frame
 
 OWN_HEAD = 0.3  # metres before a person's eyes in which nothing is drawn
+BROAD = 0.24  # metres that a person covers to each side
 
 
 @dataclass(frozen=True)
@@ -25,17 +26,16 @@ class Shot:
 # From the robot's resting face: x ahead, y left, z up.
 SHOTS = {
     "Room": Shot(Vec3(3.3, 0, 0.55), Vec3(0.3, 0, -0.07), 25, aspect=1.45),
-    "Face": Shot(Vec3(0.8, 0, 0.04), Vec3(0, 0, -0.02), 36),
-    "Above": Shot(Vec3(5.0, 0, 5.5), Vec3(1.4, 0, -0.4), 45),
+    "Face": Shot(Vec3(0.8, 0, 0.04), Vec3(0, 0, -0.02), 36, near=0.55),  # past whoever is there
+    "Above": Shot(Vec3(4.6, 0, 4.6), Vec3(1.0, 0, -0.4), 42),
 }
 
 
 class Cameras:
     def __init__(self, server: viser.ViserServer) -> None:
-        self.home: Shot | None = None
-        """Replaces the room's shot."""
         self._server = server
-        self._face = Pose()
+        self._face, self._first = Pose(), "Room"
+        self._room: Shot | None = None
         self._placed: set[int] = set()
         self._inside: dict[int, tuple[str, Vec3 | None]] = {}
 
@@ -43,19 +43,31 @@ class Cameras:
     def is_inside_someone(self) -> bool:
         return bool(self._inside)
 
-    def frame(self, face: Pose, home: Shot | None) -> None:
-        """Start every browser afresh, if the robot or the home shot is a new one."""
+    def frame(self, face: Pose, room: Shot | None, first: str) -> None:
+        """`room` replaces the shot of that name. At a change, every browser starts afresh."""
         level = Pose(face.position, level_frame(face))
-        if (level, home) != (self._face, self.home):
-            self._face, self.home = level, home
+        if (level, room, first) != (self._face, self._room, self._first):
+            self._face, self._room, self._first = level, room, first
             self._placed.clear()
-            shot, initial = home or self._shot("Room"), self._server.initial_camera
+            shot, initial = self._shot(first), self._server.initial_camera
             initial.position, initial.look_at = shot.position, shot.look_at
             initial.fov = math.radians(shot.fov_deg)
 
     def cut(self, client: viser.ClientHandle, name: str) -> None:
         self._inside.pop(client.client_id, None)
-        _take(client, self.home if self.home and name == "Room" else self._shot(name))
+        _take(client, self._shot(name))
+
+    def hides_face(self, eyes: Vec3, clients: Iterable[viser.ClientHandle]) -> bool:
+        """Whether someone stands between a browser and the robot's face."""
+        for client in clients:
+            sight = Vec3(*map(float, client.camera.position)) - self._face.position
+            way = eyes - self._face.position
+            share = (way.x * sight.x + way.y * sight.y) / max(sight.x**2 + sight.y**2, 1e-6)
+            miss = way - sight * share
+            drawn = 0 < share < 1 - client.camera.near / max(sight.norm(), 1e-6)
+            if drawn and math.hypot(miss.x, miss.y) < BROAD and miss.z > -BROAD:
+                return True
+        return False
 
     def enter(self, client: viser.ClientHandle, person: str) -> None:
         self._inside[client.client_id] = person, None
@@ -64,11 +76,11 @@ class Cameras:
         """`eyes` are in the scene's frame."""
         self._inside = {id_: inside for id_, inside in self._inside.items() if id_ in clients}
         for id_ in clients.keys() - self._placed:
-            self.cut(clients[id_], "Room")
+            self.cut(clients[id_], self._first)
         self._placed = set(clients)
         for id_, (person, before) in list(self._inside.items()):
             if person not in eyes:
-                self.cut(clients[id_], "Room")
+                self.cut(clients[id_], self._first)
             elif before is None or before.distance(eyes[person]) > 0.02:  # not the tracker's noise
                 self._inside[id_] = person, eyes[person]
                 face = self._face.position
@@ -77,8 +89,10 @@ class Cameras:
                     _take(clients[id_], Shot(eyes[person], face, fov, min(OWN_HEAD, distance / 2)))
 
     def _shot(self, name: str) -> Shot:
+        if self._room and name == "Room":
+            return self._room
         shot, place = SHOTS[name], self._face.apply
-        return Shot(place(shot.position), place(shot.look_at), shot.fov_deg, aspect=shot.aspect)
+        return replace(shot, position=place(shot.position), look_at=place(shot.look_at))
 
 
 def _take(client: viser.ClientHandle, shot: Shot) -> None:

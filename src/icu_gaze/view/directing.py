@@ -46,7 +46,7 @@ class Directing:
 
     def show(self) -> None:
         cast, t = self._heard.cast.value, self._heard.t
-        self._folder.visible = cast is not None
+        self._folder.visible = cast is not None and self._heard.puzzle.value is None
         if cast is None:
             return
         actors = self._actors()

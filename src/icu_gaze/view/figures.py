@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,17 @@ from icu_gaze.core.geometry import Z_AXIS, Quat, Vec3
 from icu_gaze.core.people import Person
 from icu_gaze.perception.overlay import BONES, SURE, states
 from icu_gaze.view.heard import Heard
-from icu_gaze.view.paint import colour_of, short
-from icu_gaze.view.placing import add_frame, add_mesh
+from icu_gaze.view.paint import colour_of, shade, short
+from icu_gaze.view.placing import add_frame, add_mesh, free_name
 from icu_gaze.view.shapes import BLACK, WHITE, ball, joined
 
 MOST = 30  # figures
-GHOST = 0.3  # the opacity of someone whom the robot does not see
+GHOST = 0.3  # the opacity of someone whom the robot does not see, or who is in the way
 SKULL = Vec3(-0.07, 0, 0.01)
+TRUNK = (  # its half width at each height below the eyes, from the hips up to the neck
+    *((0, -0.77), (0.1, -0.755), (0.14, -0.7), (0.155, -0.5), (0.185, -0.3), (0.185, -0.23)),
+    *((0.15, -0.18), (0.06, -0.15), (0.05, -0.12), (0.05, -0.05)),
+)
 
 
 class Figure:
@@ -32,17 +35,20 @@ class Figure:
         add_mesh(scene, f"{name}/head/eyes", joined([ball(0.019, eye) for eye in eyes]), WHITE)
         add_mesh(scene, f"{name}/head/pupils", pupils, BLACK)
         skull = joined([ball(0.095, SKULL, fine=True), ball(0.015, Vec3(0.022, 0, -0.025))])
-        trunk = creation.capsule(0.36, 0.12, count=[12, 16])
-        trunk.vertices = trunk.vertices * (0.65, 1.1, 1) + (-0.08, 0, -0.45)
+        hair = ball(0.094, SKULL + Vec3(-0.014, 0, 0.014), fine=True)
+        trunk = creation.revolve(TRUNK, sections=20)
+        trunk.vertices = trunk.vertices * (0.55, 1, 1) + (-0.08, 0, 0)
         self.grips = [
-            add_mesh(scene, f"{name}/head/skull", skull, colour),
+            add_mesh(scene, f"{name}/head/skull", skull, shade(colour, 0.6, 110)),
+            add_mesh(scene, f"{name}/head/hair", hair, shade(colour, 0.55)),
             add_mesh(scene, f"{name}/body/trunk", trunk, colour),
         ]
+        colour = shade(colour, 0.8)
         self._legs = scene.add_line_segments(
-            f"{name}/body/legs", np.zeros((2, 2, 3)), colour, thickness=0.06
+            f"{name}/body/legs", np.zeros((2, 2, 3)), colour, thickness=0.08
         )
         self._bones = scene.add_line_segments(
-            f"{name}/bones", np.zeros((1, 2, 3)), colour, thickness=0.045
+            f"{name}/bones", np.zeros((1, 2, 3)), colour, thickness=0.05
         )
         self._label = scene.add_label(
             f"{name}/label",
@@ -54,14 +60,16 @@ class Figure:
         self._posed: float | None = None
         self._height = 0.0
 
-    def show(self, person: Person, robot: Vec3, floor: float, doing: list[str]) -> None:
+    def show(
+        self, person: Person, robot: Vec3, floor: float, doing: list[str], faint: bool
+    ) -> None:
         self.root.move(person.position)
         to_robot = robot - person.position
         self._head.turn(person.orientation or Quat.facing(to_robot))
         self._label.text = " · ".join([short(person.id), *doing])
         for grip in self.grips:
-            grip.opacity = None if person.visible else GHOST
-        self._legs.visible = person.visible
+            grip.opacity = GHOST if faint else None
+        self._legs.visible = not faint
         if abs(person.position.z - floor - self._height) > 0.03:
             self._height = person.position.z - floor
             drop = max(self._height, 0.72)
@@ -92,15 +100,18 @@ class Figures:
     ) -> None:
         """Each of the two makes viser's callback for an id."""
         self.positions: dict[str, Vec3] = {}
+        """Of everyone's eyes, in the fixed frame."""
+        self.group = add_frame(scene, "/room/people").handle
         self._scene, self._on_click, self._on_drag = scene, on_click, on_drag
         self._figures: dict[str, Figure] = {}
         self._draggable: set[str] = set()
-        self._numbers = count()
 
-    def show(self, heard: Heard, robot: Vec3, floor: float, *, draggable: bool) -> None:
-        """`robot` and `floor` are in the fixed frame, as the people are."""
+    def show(
+        self, heard: Heard, robot: Vec3, floor: float, in_the_way: Callable[[Vec3], bool]
+    ) -> None:
+        """All is in the fixed frame."""
         people = {person.id: (person, states(person)) for person in heard.everyone()[:MOST]}
-        actors = heard.cast.value.actors if heard.cast.value else ()
+        actors = heard.cast.value.actors[:MOST] if heard.cast.value else ()
         for actor in actors:
             if actor.id not in people or not people[actor.id][0].visible:
                 people[actor.id] = Person(actor.id, actor.position, visible=False), ["unseen"]
@@ -108,13 +119,18 @@ class Figures:
             self._figures.pop(id_).root.handle.remove()
             self._draggable.discard(id_)
         for id_, (person, doing) in people.items():
-            if id_ not in self._figures:
-                self._figures[id_] = Figure(self._scene, f"/room/{next(self._numbers)}", id_)
-                for grip in self._figures[id_].grips:
-                    grip.on_click(self._on_click(id_))
-            if draggable and actors and id_ not in self._draggable:
+            figure = self._figures.get(id_) or self._add(id_)
+            if actors and id_ not in self._draggable:
                 self._draggable.add(id_)
-                for grip in self._figures[id_].grips:
+                for grip in figure.grips:
                     grip.on_drag(self._on_drag(id_))
-            self._figures[id_].show(person, robot, floor, doing)
+            faint = not person.visible or in_the_way(person.position)
+            figure.show(person, robot, floor, doing, faint)
         self.positions = {id_: person.position for id_, (person, _) in people.items()}
+
+    def _add(self, id_: str) -> Figure:
+        name = free_name("/room/people/", (figure.root for figure in self._figures.values()))
+        figure = self._figures[id_] = Figure(self._scene, name, id_)
+        for grip in figure.grips:
+            grip.on_click(self._on_click(id_))
+        return figure

@@ -26,7 +26,7 @@ from icu_gaze.view.tuning import Persona, Tuning
 PEOPLE_PERIOD, PANEL_PERIOD = 1 / 15, 1 / 5  # seconds; the head is drawn in every frame
 PUZZLE_SCALE = 2.0  # the board is wide, and the face must be read from before it
 BRAND = 70, 110, 200
-EYES = "Eyes"
+EYES = "Through their eyes"
 
 
 class Page:
@@ -76,9 +76,7 @@ class Page:
             gui.add_html(block(line(READ_ONLY, WARNING)))
         tabs = gui.add_tab_group()
         with tabs.add_tab("Scene"):
-            shots = gui.add_button_group(
-                "View", (*SHOTS, EYES), hint="Eyes: as the person whom it looks at sees it."
-            )
+            shots = gui.add_button_group("View", (*SHOTS, EYES))
             shots.on_click(desk.later(self._cut))
             self._gaze = gui.add_checkbox("Show the gaze", True)
             self._image: viser.GuiImageHandle | None = None
@@ -116,13 +114,22 @@ class Page:
     def _show_people(self, head: Head) -> None:
         heard, base = self._heard, self._heard.base
         self._directing.face = face = base @ head.face_in_root
-        floor, draggable = base.position.z + self._floor, not self._desk.read_only
+        clients, cameras = self._server.get_clients(), self._cameras
         self._room.show(heard)
         self._board.show()
-        self._figures.show(heard, face.position, floor, draggable=draggable)
-        self._cameras.frame(head.face_in_root, self._board.shot)
-        eyes = {id_: base.local(position) for id_, position in self._figures.positions.items()}
-        self._cameras.follow(self._server.get_clients(), eyes)
+        self._figures.group.visible = not self._board.shot  # the players would hide the board
+        self._figures.show(
+            heard,
+            face.position,
+            base.position.z + self._floor,
+            in_the_way=lambda eyes: cameras.hides_face(base.local(eyes), clients.values()),
+        )
+        # Someone at a webcam wants to be looked at, and not to see their own back.
+        first = "Face" if self._image and not self._board.shot else "Room"
+        cameras.frame(head.face_in_root, self._board.shot, first)
+        cameras.follow(
+            clients, {id_: base.local(at) for id_, at in self._figures.positions.items()}
+        )
         self._show_picture()
 
     def _show_picture(self) -> None:
@@ -154,6 +161,5 @@ class Page:
             self._cameras.enter(event.client, person)
 
     def _see_as(self, id_: str, event: viser.SceneNodePointerEvent[Any]) -> None:
-        if not self._board.shot:  # the players stand between the mouse and the board
-            self._directing.select(id_)
-            self._cameras.enter(event.client, id_)
+        self._directing.select(id_)
+        self._cameras.enter(event.client, id_)

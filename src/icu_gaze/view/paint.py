@@ -20,8 +20,13 @@ LONGEST_NAME = 24
 
 def colour_of(id_: str) -> Colour:
     """The hue that the camera's picture gives this id."""
-    red, green, blue = colorsys.hsv_to_rgb(zlib.crc32(id_.encode()) % 360 / 360, 0.62, 0.86)
+    red, green, blue = colorsys.hsv_to_rgb(zlib.crc32(id_.encode()) % 360 / 360, 0.55, 0.82)
     return round(255 * red), round(255 * green), round(255 * blue)
+
+
+def shade(colour: Colour, gain: float, lift: float = 0) -> Colour:
+    red, green, blue = (min(round(gain * channel + lift), 255) for channel in colour)
+    return red, green, blue
 
 
 def css(colour: Colour) -> str:

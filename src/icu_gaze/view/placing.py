@@ -1,6 +1,8 @@
 """Putting things in viser's scene at little cost."""
 
 import math
+from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -32,6 +34,12 @@ class Placed:
     def place(self, pose: Pose) -> None:
         self.move(pose.position)
         self.turn(pose.orientation)
+
+
+def free_name(stem: str, others: Iterable[Placed]) -> str:
+    """Not an id, which may hold a slash. Names are used again, as viser remembers each removal."""
+    taken = {other.handle.name for other in others}
+    return next(name for number in count() if (name := f"{stem}{number}") not in taken)
 
 
 def add_frame(scene: viser.SceneApi, name: str) -> Placed:

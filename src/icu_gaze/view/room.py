@@ -1,7 +1,6 @@
 """The light, the floor, the objects, and the line of the gaze to its focus."""
 
 import math
-from itertools import count
 
 import numpy as np
 import viser
@@ -13,7 +12,7 @@ from icu_gaze.core.task import ObjectOfInterest
 from icu_gaze.perception.models import Pixels
 from icu_gaze.view.heard import Heard
 from icu_gaze.view.paint import GAZE, colour_of, short
-from icu_gaze.view.placing import Placed, add_frame, add_mesh
+from icu_gaze.view.placing import Placed, add_frame, add_mesh, free_name
 
 MOST_OBJECTS = 50
 CLEAR_OF_FACE = 0.15  # metres of the ray that are left out
@@ -53,7 +52,6 @@ class Room:
         ring = RING * np.stack([circle[:-1], circle[1:]], axis=1)
         self._ring = Placed(scene.add_line_segments("/focus", ring, GAZE, thickness=0.012))
         self._objects: dict[str, Placed] = {}
-        self._numbers = count()
 
     def arrange(self, face: Pose, floor: float) -> None:
         """For a robot whose resting face is there."""
@@ -86,7 +84,7 @@ class Room:
                 self._length, self._ray.handle.points = length, self._dashes * length
 
     def _add(self, thing: ObjectOfInterest) -> Placed:
-        name = f"/room/object{next(self._numbers)}"
+        name = free_name("/room/object", self._objects.values())
         frame, gem = add_frame(self._scene, name), creation.icosphere(0, 0.06)
         add_mesh(self._scene, f"{name}/gem", gem, colour_of(thing.id), flat_shading=True)
         self._scene.add_label(

@@ -87,6 +87,8 @@ def _visual(visual: Element, folder: Path | None) -> Trimesh:
             mesh = creation.box(_triple(shape, "size"))
         else:
             mesh = trimesh.load_mesh(next(_files(shape.attrib["filename"], folder)))
+            if not len(mesh.faces):
+                raise ValueError("trimesh takes a damaged file for an empty one")
             mesh.apply_transform(np.diag([*_triple(shape, "scale", "1 1 1"), 1]))
         mesh.unmerge_vertices()
     origin = visual.find("origin")

@@ -112,7 +112,9 @@ def _actions(heard: Heard) -> Iterator[str]:
     yield heading("Action stages")
     yield row("its own", f"<b>{words(events.stage)}</b>" if events.stage else "none")
     yield _stages(events.stage, _progress(heard, events))
-    for belief in [each for each in events.beliefs if each.stage][:MOST_BELIEFS]:
+    for belief in [each for each in events.beliefs if each.stage not in ("", "ended")][
+        :MOST_BELIEFS
+    ]:
         what = f"{chip(belief.agent)} {words(belief.action)} {escape(short(belief.target))}"
         yield row(what, words(belief.stage))
 

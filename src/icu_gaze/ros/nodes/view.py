@@ -41,6 +41,7 @@ class Params(RobotParams):
     allow_control: bool = switch(
         False, "Let the page act though it is served beyond this machine.", read_only=True
     )
+    read_only: bool = switch(False, "Only show, even on this machine.", read_only=True)
     names: str = text("", "More names that it is reached by, with spaces between.", read_only=True)
     open_browser: bool = switch(False, "Open the page, if there is a screen.", read_only=True)
     rate: float = number(30, 1, 60, "Hz", "How often the head is drawn.")
@@ -66,7 +67,8 @@ class View(IcuNode[Params]):
         listener = access.listen(params.host, self.memory.recall("port", params.port))
         address, port = listener.getsockname()[:2]
         self.memory.keep("port", port)  # after a restart, an open page finds it there again
-        self._desk = Desk(self, access.is_read_only(address, params.allow_control))
+        read_only = params.read_only or access.is_read_only(address, params.allow_control)
+        self._desk = Desk(self, read_only)
         self._server = Server(listener, access.own_names(params.host, params.names))
         self._page = Page(self._server, self._desk, self._heard, _personas(), urdf and urdf.parent)
         self.when_time_jumps(self._heard.forget_the_past)
