@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from icu_gaze.cli import (
     calibrate,
+    doctor,
     head,
     launch,
     param,
@@ -21,7 +22,20 @@ from icu_gaze.cli import (
 )
 from icu_gaze.core.errors import InputError
 
-MODULES = (launch, param, track, simulate, head, record, play, repair, replay, report, calibrate)
+MODULES = (
+    launch,
+    param,
+    track,
+    simulate,
+    head,
+    record,
+    play,
+    repair,
+    replay,
+    report,
+    calibrate,
+    doctor,
+)
 COMMANDS = {module.__name__.rpartition(".")[2]: module for module in MODULES}
 INTERRUPTED = 130
 
