@@ -5,6 +5,9 @@
   <xacro:arg name="variant" default="full"/>
   <!-- The ros2_control plugin that drives the servos. -->
   <xacro:arg name="hardware" default="mock_components/GenericSystem"/>
+  <!-- For Gazebo: inertias, an RGB-D camera, and gz_ros2_control with this file of controllers. -->
+  <xacro:arg name="gazebo" default="false"/>
+  <xacro:arg name="controllers" default=""/>
 
   <xacro:property name="variant" value="$(arg variant)"/>
   <xacro:unless value="${variant in ('full', 'shared_eyes', 'pan_tilt')}">
@@ -14,6 +17,7 @@
   <xacro:property name="shared" value="${variant == 'shared_eyes'}"/>
 
   <xacro:include filename="parts.xacro"/>
+  <xacro:if value="$(arg gazebo)"><xacro:include filename="roomy_joints.xacro"/></xacro:if>
   <xacro:include filename="face.xacro"/>
   <xacro:include filename="ros2_control.xacro"/>
 
@@ -49,5 +53,12 @@
   <xacro:weld name="camera_optical" parent="camera_link" child="camera_optical_frame"
               rpy="${-pi / 2} 0 ${-pi / 2}"/>
 
-  <xacro:control hardware="$(arg hardware)"/>
+  <xacro:unless value="$(arg gazebo)">
+    <xacro:control hardware="$(arg hardware)"/>
+  </xacro:unless>
+  <xacro:if value="$(arg gazebo)">
+    <xacro:include filename="inertias.xacro"/>
+    <xacro:include filename="gazebo.xacro"/>
+    <xacro:control hardware="gz_ros2_control/GazeboSimSystem" with_linked="true"/>
+  </xacro:if>
 </robot>
