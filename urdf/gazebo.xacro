@@ -30,8 +30,8 @@
     <gazebo>
       <plugin filename="gz_ros2_control-system" name="gz_ros2_control::GazeboSimROS2ControlPlugin">
         <parameters>${controllers}</parameters>
-        <!-- The share of its error that a joint makes up in each 5 ms: a lag of 30 ms, as
-             expression's servo.lag expects. -->
+        <!-- The share of its error that a joint makes up in each 5 ms. This gives the lag of 30 ms
+             that expression's servo.lag expects. -->
         <position_proportional_gain>0.17</position_proportional_gain>
       </plugin>
     </gazebo>

@@ -93,6 +93,14 @@ def test_nothing_is_written_to_a_servo_of_another_family_or_in_wheel_mode(serial
     assert not bus.servos[1].written
 
 
+def test_two_drivers_cannot_share_a_port(serial):
+    bus, bench = serial("dynamixel_x")
+    bench.step()
+    second = Bench(pan_tilt(Wiring("dynamixel_x", str(bus.port))))
+    second.step()
+    assert "is it in use?" in second.trouble
+
+
 def test_an_x_servo_that_was_turned_past_its_zero_while_off_is_read_within_one_turn(serial):
     bus, bench = serial("dynamixel_x")
     bus.servos[1].position = 2100 - 4096

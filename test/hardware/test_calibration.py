@@ -1,7 +1,9 @@
 """The servo file, and `icu calibrate` as someone at the terminal meets it."""
 
 import random
+from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from support.buses import SerialEmulator
@@ -12,7 +14,8 @@ from icu_gaze.cli.main import main
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.resources import share
 from icu_gaze.core.yaml_files import parse_yaml
-from icu_gaze.hardware import posing
+from icu_gaze.hardware import interview, posing
+from icu_gaze.hardware.buses import make_bus
 from icu_gaze.hardware.calibration import (
     Calibration,
     Servo,
@@ -36,10 +39,15 @@ def test_the_example_drives_its_head_however_it_was_saved(tmp_path):
         assert load_calibration(tmp_path / "servos.yaml") == example
 
 
+def test_the_file_in_the_manual_loads():
+    page = (Path(__file__).parents[2] / "docs/servos.md").read_text()
+    assert parse_calibration(parse_yaml(page.split("```yaml")[1].split("```")[0])).joints
+
+
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ("version: 1", "version: 2\nmotors: 3", "version must be 1, not 2"),
+        ("version: 1", "version: 2\nmotors: 3", "version must be the number 1, not 2"),
         ("feetech_sts", "sts", "buses.neck.type must be dynamixel_x or"),
         ("centre: 2048", "center: 2048", "nearest valid name is 'centre'"),
         ("centre: 2048", "centre: 3300", "neck_pan.centre must be a number from 900 to 3200"),
@@ -129,7 +137,10 @@ def test_a_neck_is_calibrated_by_hand_across_an_interruption(calibrate, tmp_path
     assert not pan.wrote_eeprom
 
 
-def test_a_new_serial_bus_is_scanned_and_a_wrong_port_asked_again(calibrate, tmp_path, capsys):
+def test_a_new_serial_bus_is_scanned_and_a_wrong_port_asked_again(
+    calibrate, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr(interview, "make_bus", lambda wiring: make_bus(replace(wiring, timeout=5)))
     # With every id in use, the scan waits for none.
     bus = SerialEmulator(tmp_path / "tty", "dynamixel_x", dict.fromkeys(range(253), 2048))
     port = str(bus.port)

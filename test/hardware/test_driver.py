@@ -61,7 +61,7 @@ def test_no_command_fault_or_stall_takes_a_goal_past_a_limit_or_too_fast(seed):
     )
     driven = 0
     for _ in range(1500):
-        if chance.random() < 0.1:
+        while chance.random() < 0.15:
             with suppress(InputError):
                 bench.driver.command("joint_trajectory", wild_trajectory(chance, bench.t), bench.t)
         if chance.random() < 0.01:

@@ -66,7 +66,8 @@ class Axis:
         return self.servo.angle(position, self._kind)
 
     def shortfall(self, angle: float) -> float:
-        """How far `angle` is beyond the limits."""
+        """How far the servo stops short of an angle that the head's profile allows."""
+        angle = clamp(angle, self.joint.lower, self.joint.upper)
         return abs(angle - self.angle(clamp(self.servo.position(angle, self._kind), *self._ends)))
 
     def connect(self, t: float) -> None:

@@ -96,7 +96,7 @@ def load_calibration(name_or_path: str | Path) -> Calibration:
 def parse_calibration(data: Any) -> Calibration:
     # Before the keys are checked, since a later format would have other ones.
     if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
-        raise InputError(f"version must be {VERSION}, not {data['version']!r}")
+        raise InputError(f"version must be the number {VERSION}, not {data['version']!r}")
     top = Section(data, ("version", "buses", "joints"))
     buses = {name: _wiring(given, f"buses.{name}") for name, given in _members(top, data, "buses")}
     joints = {
@@ -135,8 +135,6 @@ def _servo(given: Section, buses: Mapping[str, Wiring]) -> Servo:
     if not buses:
         raise InputError("buses is missing")
     bus = given.text("bus", choices=buses)
-    if bus not in buses:
-        raise given.error("bus", f"must be {' or '.join(buses)}, not {bus!r}")
     kind = buses[bus].kind
     low, high = sorted(given.row("range", "from, to"))
     if not kind.ends[0] <= low < high <= kind.ends[1]:

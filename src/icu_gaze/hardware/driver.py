@@ -130,11 +130,12 @@ class Driver:
     def _has_run_off(self, topic: str, t: float) -> bool:
         """A new trajectory continues from the set point, which a wild one may have carried away."""
         controller = self._controllers[topic]
-        point, joints = controller.set_point(t), self._head.joints
-        return not all(
-            joints[name].lower - NOTICEABLE <= at <= joints[name].upper + NOTICEABLE
-            and abs(velocity) <= 2 * joints[name].velocity
-            for name, at, velocity in zip(controller.joints, *point[1:3], strict=True)
+        point, joints = controller.set_point(t), [self._head.joints[n] for n in controller.joints]
+        places = zip(joints, point.positions, strict=True)
+        speeds = zip(joints, point.velocities, strict=False)  # a point need have none
+        return not (
+            all(j.lower - NOTICEABLE <= at <= j.upper + NOTICEABLE for j, at in places)
+            and all(abs(velocity) <= 2 * j.velocity for j, velocity in speeds)
         )
 
     def _goals(self) -> dict[str, float]:

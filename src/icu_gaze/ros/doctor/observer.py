@@ -21,6 +21,7 @@ from icu_gaze.wire.codec import read, seconds
 
 RECENT = 3.0  # seconds
 REPORTS_LAST = 6.0  # seconds; a slow simulation stretches the second between two reports
+ASK = 1.0  # seconds before each request for a node's parameters
 CLOCK = "rosgraph_msgs/msg/Clock"
 DEPTH_ENCODINGS = ("16UC1", "32FC1", "mono16")
 ANY = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -34,10 +35,11 @@ class Observer:
         self._node, self._prefix = node, f"/{namespace.strip('/')}/".replace("//", "/")
         self._samples: dict[str, deque[Sample]] = defaultdict(partial(deque, maxlen=100))
         self._reports: dict[str, deque[Report]] = defaultdict(partial(deque, maxlen=4))
-        self._params: dict[str, dict[str, Any]] = defaultdict(dict)
+        self._params: dict[str, dict[str, Any]] = {}
         self._transforms = Transforms()
         self._watched: set[tuple[str, str, bool]] = set()
         self._clients: dict[str, Any] = {}
+        self._asked: dict[str, float] = {}
         self._simulated: float | None = None
         self._clock_heard = 0.0
         node.create_subscription(DiagnosticArray, "/diagnostics", self._hear_reports, ANY)
@@ -87,17 +89,19 @@ class Observer:
             self._node.create_subscription(message_type(kind), topic, hear, 1 if reliable else ANY)
 
     def _ask(self, node: str, *names: str) -> None:
-        """Again at every look, since an answer is lost until the node has discovered us."""
+        """After a pause: a node that has not yet discovered us stalls in answering."""
 
         def keep(answer: Any) -> None:
             values = map(parameter_value_to_python, answer.result().values)
             self._params[node] = dict(zip(names, values, strict=False))
 
-        if not node.startswith("/"):  # its name has yet to arrive
+        if node in self._params or not node.startswith("/"):  # or its name has yet to arrive
             return
         if node not in self._clients:
             self._clients[node] = self._node.create_client(GetParameters, f"{node}/get_parameters")
-        if self._clients[node].service_is_ready():
+        now = time.monotonic()
+        if self._clients[node].service_is_ready() and now > self._asked.setdefault(node, now) + ASK:
+            self._asked[node] = now
             request = GetParameters.Request(names=list(names))
             self._clients[node].call_async(request).add_done_callback(keep)
 
