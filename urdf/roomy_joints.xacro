@@ -1,6 +1,6 @@
 <?xml version="1.0"?>
-<!-- Replaces `hinge` for Gazebo. There, a joint under velocity commands sticks for good at a stop,
-     and coasts past its goal at its speed limit. So both lie beyond what expression asks. -->
+<!-- Replaces `hinge` for Gazebo. There, a joint under velocity commands can stick at a stop,
+     or coast past its goal at its speed limit. So both lie beyond what expression asks. -->
 <robot xmlns:xacro="http://www.ros.org/wiki/xacro">
   <xacro:macro name="hinge" params="name parent child axis lower upper velocity
                                     xyz:='0 0 0' rpy:='0 0 0' moves:=true follows:=''">

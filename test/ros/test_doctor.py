@@ -149,7 +149,10 @@ def test_each_fault_of_a_robot_with_remapped_topics_is_named_with_its_cure(graph
     robot = Robot(graph)
     probe.create_publisher(message_type("icu_head/Focus"), "/lab/focus", qos_profile_sensor_data)
     probe.create_publisher(message_type("icu_head/People"), "/lab/people", 1)
+    probe.create_publisher(Image, "/lab/objects", 1)
     doctor.finds(
+        "on /lab/objects: it sends sensor_msgs/msg/Image, not icu_head/msg/Objects",
+        "/probe sends nothing on /lab/focus",
         "no images: /probe sends none on /eye/raw",
         "QoS mismatch: /probe cannot reach /lab/expression on /lab/focus .*best effort.* reliable",
         r"wrong joint names: /lab/expression needs neck_pan, neck_tilt, .*names pitch, yaw",
