@@ -41,7 +41,7 @@
     <link name="${side}_lid_link">
       <xacro:ball radius="0.0372" xyz="-0.0065 0 0.0038" colour="dark_fur"/>
       <!-- An open mouth, which swings out of the muzzle only when the eyes are at their widest. -->
-      <xacro:ball radius="0.016" xyz="-0.0135 ${y * -0.0445} -0.0655" colour="wine"/>
+      <xacro:ball radius="0.016" xyz="-0.0135 ${y * -0.0445} -0.0665" colour="brown"/>
     </link>
     <xacro:hinge name="${side}_lid" parent="head_link" child="${side}_lid_link" xyz="${socket}"
                  axis="0 1 0" lower="-0.45" upper="2.1" velocity="45"

@@ -8,15 +8,13 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from benchmarks.view.rig import IMAGES, chromium
+from benchmarks.view.rig import IMAGES, chromium, served
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.expression.face import FaceParams, Look
 from icu_gaze.expression.posture import PostureParams
 from icu_gaze.head.profile import load_head
-from icu_gaze.view import access
 from icu_gaze.view.robot import RobotModel
 from icu_gaze.view.room import Room
-from icu_gaze.view.server import Server
 from icu_gaze.view.shapes import shapes_of
 
 SIDE, COLUMNS = 220, 5  # pixels, and faces to a row
@@ -43,15 +41,20 @@ def joints_for(head, name):
     return joints
 
 
+def captioned(picture, name):
+    small = cv2.resize(picture[:, :, :3], (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    card = np.pad(small, ((0, 24), (0, 0), (0, 0)), constant_values=255)
+    place = SIDE // 2 - 4 * len(name), SIDE + 17
+    return cv2.putText(card, name, place, cv2.FONT_HERSHEY_SIMPLEX, 0.55, 0, 1, cv2.LINE_AA)
+
+
 def main():
-    head, listener = load_head("bit"), access.listen("127.0.0.1", 0)
-    address = access.url(*listener.getsockname())
-    server = Server(listener, ())
-    Room(server.scene).arrange(head.face_in_root, 0)
-    model = RobotModel(server.scene, head, shapes_of(head), 1)
+    head = load_head("bit")
     looks = [each.name for each in fields(FaceParams) if isinstance(each.default, Look)]
     faces = []
-    with chromium() as browser:
+    with served() as (server, address), chromium() as browser:
+        Room(server.scene).arrange(head.face_in_root, 0)
+        model = RobotModel(server.scene, head, shapes_of(head), 1)
         page = browser.new_page(viewport={"width": 300, "height": 300})
         page.goto(address)
         while not server.get_clients():
@@ -62,14 +65,7 @@ def main():
         for name in ("neutral", *looks, "blink"):
             model.show(joints_for(head, name))
             time.sleep(1.5)
-            face = cv2.resize(client.get_render(2 * SIDE, 2 * SIDE), (SIDE, SIDE), None, 0, 0, 3)
-            face = np.pad(face[:, :, :3], ((0, 24), (0, 0), (0, 0)), constant_values=255)
-            faces.append(
-                cv2.putText(
-                    face, name, (110 - 4 * len(name), SIDE + 17), 0, 0.55, (40, 40, 50), 1, 16
-                )
-            )
-    server.stop()
+            faces.append(captioned(client.get_render(2 * SIDE, 2 * SIDE), name))
     rows = [np.hstack(faces[start : start + COLUMNS]) for start in range(0, len(faces), COLUMNS)]
     Image.fromarray(np.vstack(rows)).save(IMAGES / "view_expressions.png", optimize=True)
 

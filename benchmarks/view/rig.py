@@ -10,11 +10,25 @@ from pathlib import Path
 from runpy import run_path
 from tempfile import TemporaryDirectory
 
+from icu_gaze.view import access
+from icu_gaze.view.server import Server
+
 ROOT = Path(__file__).parents[2]
 IMAGES = ROOT / "docs" / "images"
 
 _support = run_path(str(ROOT / "test" / "support" / "browser.py"))
 address_in, chromium, open_view = (_support[n] for n in ("address_in", "chromium", "open_view"))
+
+
+@contextmanager
+def served():
+    """The view's server alone, and its address."""
+    listener = access.listen("127.0.0.1", 0)
+    address, server = access.url(*listener.getsockname()), Server(listener, ())
+    try:
+        yield server, address
+    finally:
+        server.stop()
 
 
 @contextmanager

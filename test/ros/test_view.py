@@ -5,6 +5,7 @@ import os
 from contextlib import contextmanager
 from dataclasses import replace
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import msgspec
 import psutil
@@ -35,7 +36,8 @@ from icu_gaze.wire.codec import read
 
 HEAD = load_head("bit")
 NAME = "<u>{1+1}</u>/*a*"  # HTML, MDX and a path, to whatever would take it so
-START = Vec3(1.0, 0.5, 1.6)
+START = Vec3(0.8, 0.45, 1.6)
+NECK_TURNS_RIGHT = "window.__viserMutable.nodeRefFromName['/robot/1'].quaternion.z < -0.05"
 ATTENTION, EVALUATOR = "selective_attention", "event_evaluator"
 
 
@@ -124,20 +126,21 @@ class TestSimulator:
     def test_the_head_follows_a_person_who_is_dragged(self, live):
         graph, page, room, face = live.graph, live.page, SHOTS["Room"], HEAD.face_in_root
         shot = replace(room, position=face.apply(room.position), look_at=face.apply(room.look_at))
-        chest = START + Vec3(0.06, 0, -0.4)
+        chest = START + Vec3(0.06, 0, -0.45)
         tab(page, "Scene")
         with newest(graph, msg.Cast, "simulator/cast") as cast:
             graph.wait_for(lambda: web.can_grip(page, web.pixel_of(page, shot, chest)), "a grip")
             page.mouse.down()
-            page.mouse.move(*web.pixel_of(page, shot, chest - Vec3(y=1.1)), steps=4)
+            page.mouse.move(*web.pixel_of(page, shot, chest - Vec3(y=0.9)), steps=4)
             page.mouse.up()
 
             def where():
                 return read(cast().actors[0].position, Vec3)
 
-            graph.wait_for(lambda: where().distance(START - Vec3(y=1.1)) < 0.25, "the person")
+            graph.wait_for(lambda: where().distance(START - Vec3(y=0.9)) < 0.25, "the person")
             with newest(graph, JointState, "joint_states") as joints:
                 graph.wait_for(lambda: gaze_error(joints(), where()) < 4, "the gaze")
+            page.wait_for_function(NECK_TURNS_RIGHT)
             press(page, "Reset")
             graph.wait_for(lambda: where() == START, "the script")
 
@@ -169,6 +172,7 @@ class TestSimulator:
 
     def test_a_refusal_is_shown_with_its_reason(self, live):
         tab(live.page, "Tune")
+        live.page.get_by_text("objects file", exact=True).wait_for()  # the evaluator's are shown
         box = web.control(live.page, "input timeout (s)").locator("input")
         box.fill("500")
         live.page.get_by_text("input_timeout must be a number from 0.1 to 60 s").wait_for()
@@ -199,18 +203,19 @@ class TestSimulator:
         graph.wait_for(lambda: sum(f.stat().st_size for f in second.iterdir()) > 50_000, "messages")
         page.get_by_text(second.name).first.wait_for()
 
-        def stopped():  # a request to the recorder that has gone is lost, and the page says so
-            if page.get_by_role("button", name="Stop recording").count():
-                press(page, "Stop recording")
-            page.wait_for_timeout(1000)
+        stop = page.get_by_role("button", name="Stop recording")
+
+        def stopped():  # a request is lost until DDS has matched the new recorder
+            stop.evaluate_all("buttons => buttons.forEach(button => button.click())")
             return (second / "metadata.yaml").exists()
 
         graph.wait_for(stopped, "the end of the recording")
+        page.get_by_role("button", name="Start recording").wait_for()
         assert read_all(second)["/focus"]
         assert all((bag / "metadata.yaml").exists() for bag in bags.iterdir())
 
     def test_a_read_only_view_refuses_a_client_that_ignores_its_greyed_controls(self, live):
-        graph, port = live.graph, int(live.page.url.strip("/").rpartition(":")[2])
+        graph, port = live.graph, urlsplit(live.page.url).port
         view = graph.start_node("view", "-r", "__node:=watcher", read_only=True, port=port)
         address = graph.wait_for(lambda: web.address_in(view.output), "its address")
         assert f"Port {port} is busy" in view.output
@@ -221,20 +226,19 @@ class TestSimulator:
             line.send(msgspec.msgpack.encode(CAMERA))
             messages = messages_from(line)
             slider = next(m for m in messages if m.get("props", {}).get("label") == "Extroversion")
-            update = {"type": "GuiUpdateMessage", "uuid": slider["uuid"], "updates": {"value": 1.0}}
-            line.send(msgspec.msgpack.encode(update))
+            update = {"type": "GuiUpdateMessage", "uuid": slider["uuid"]}
+            for updates in ({"removed": True}, {"value": math.nan}, {"value": 1.0}):
+                line.send(msgspec.msgpack.encode({**update, "updates": updates}))
             assert any("read-only" in m.get("updates", {}).get("content", "") for m in messages)
         assert slider["props"]["disabled"]
         assert value(graph, ATTENTION, "idle.gaito.extroversion") == 0.5
         view.stop()
 
     def test_names_stay_text_and_nothing_is_fetched_from_outside(self, live):
-        page = live.page
+        page, own = live.page, live.page.url.partition("?")[0]
         page.locator("b", has_text=NAME).first.wait_for()
         assert page.locator("u").count() == 0
-        assert [
-            url for url in page.asked if not url.removeprefix("blob:").startswith(page.url)
-        ] == []
+        assert [url for url in page.asked if not url.removeprefix("blob:").startswith(own)] == []
         assert page.locator(".tabler-icon-share").count() == 0
         assert page.faults == []
 

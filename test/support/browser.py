@@ -45,17 +45,21 @@ def chromium():
             browser.close()
 
 
-def open_view(browser, address, width=1000, height=560, scale=0.3):
+def open_view(browser, address, width=1000, height=560, painted=False):
     """The page, with each URL that it asked for in `asked`, and its errors in `faults`.
 
-    A small `scale` means few pixels to draw, and leaves the layout as it is.
+    Painting in software takes every core that there is. A scene that is not `painted` is still
+    kept up to date, and answers the mouse.
     """
-    page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
+    page = browser.new_page(viewport={"width": width, "height": height})
     page.set_default_timeout(PATIENCE)
     page.asked, page.faults = [], []
     page.on("request", lambda request: page.asked.append(request.url))
     page.on("pageerror", lambda error: page.faults.append(str(error)))
-    page.goto(address)
+    page.goto(f"{address}/?fixedDpr={1 if painted else 0.1}")
+    if not painted:
+        page.wait_for_function("window.__viserMutable?.camera", polling=50)
+        page.evaluate("window.__viserMutable.camera.layers.disableAll()")
     page.add_style_tag(content=NO_NOTICES)
     page.get_by_text("Show the gaze").wait_for()
     return page
@@ -63,7 +67,7 @@ def open_view(browser, address, width=1000, height=560, scale=0.3):
 
 def pixel_of(page, shot, point):
     """Where a point of the scene is on the page, once the camera has taken `shot`."""
-    box = page.locator("canvas").first.bounding_box()
+    box = page.locator("canvas").last.bounding_box()
     seen = Pose(shot.position, Quat.facing(shot.look_at - shot.position)).local(point)
     half = max(1, shot.aspect * box["height"] / box["width"]) * math.tan(
         math.radians(shot.fov_deg / 2)

@@ -53,12 +53,13 @@ class Board:
         if state is None or not tiles:
             return
         for tile in tiles:
-            self._letters[tile.id].text = tile.letter.upper()
+            _write(self._letters[tile.id], tile.letter.upper())
         for (hand, held), player in zip(self._hands, state.players, strict=False):
-            hand.handle.visible, held.text = player.pointer is not None, player.holding.upper()
+            hand.handle.visible = player.pointer is not None
+            _write(held, player.holding.upper())
             if player.pointer:
                 hand.move(Vec3(tiles[0].position.x + 0.04, player.pointer.y, player.pointer.z))
-        self._banner.text = _ending(state)
+        _write(self._banner, _ending(state))
         self._status.content = self._summary(state)
 
     def _build(self, tiles: tuple[Tile, ...]) -> None:
@@ -71,7 +72,7 @@ class Board:
         self._root = add_frame(scene, "/board")
         gaps = (a.position.distance(b.position) for a, b in combinations(tiles, 2))
         size = 0.8 * min(gaps, default=0.2)
-        label = partial(scene.add_label, font_screen_scale=2, anchor="center-center")
+        label = partial(scene.add_label, font_screen_scale=1.7, anchor="center-center")
         for index, tile in enumerate(tiles):
             colour = KINDS.get(tile.kind) or shade(SEAT_COLOURS[tile.seat % 2], 0.5, 127)
             name = f"/board/{index}"
@@ -84,7 +85,7 @@ class Board:
             add_mesh(
                 scene,
                 f"{name}/ball",
-                ball(0.2 * size),
+                ball(0.25 * size),
                 SEAT_COLOURS[seat],
                 position=(0, 0, -0.4 * size),
             )
@@ -133,6 +134,10 @@ def players_view(tiles: tuple[Tile, ...]) -> Shot:
     middle, half_height = Vec3(x, 0, (low + high) / 2), (high - low) / 2 + 0.35
     fov = math.degrees(2 * math.atan(half_height / DISTANCE))
     return Shot(middle + Vec3(DISTANCE, 0, 0.45), middle, fov, aspect=half_width / half_height)
+
+
+def _write(label: viser.LabelHandle, text: str) -> None:
+    label.text, label.visible = text, bool(text)  # an empty one would still show its backing
 
 
 def _player(seat: int, player: Player) -> str:

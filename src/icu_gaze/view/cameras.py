@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import viser
@@ -25,7 +26,7 @@ class Shot:
 
 # From the robot's resting face: x ahead, y left, z up.
 SHOTS = {
-    "Room": Shot(Vec3(3.3, 0, 0.55), Vec3(0.3, 0, -0.07), 25, aspect=1.45),
+    "Room": Shot(Vec3(3.6, 0, 0.42), Vec3(0.3, 0, -0.02), 19, aspect=1.6),
     "Face": Shot(Vec3(0.8, 0, 0.04), Vec3(0, 0, -0.02), 36, near=0.55),  # past whoever is there
     "Above": Shot(Vec3(4.6, 0, 4.6), Vec3(1.0, 0, -0.4), 42),
 }
@@ -98,7 +99,7 @@ class Cameras:
 def _take(client: viser.ClientHandle, shot: Shot) -> None:
     camera = client.camera
     widening = max(1.0, shot.aspect * camera.image_height / max(camera.image_width, 1))
-    with client.atomic():
+    with client.atomic(), suppress(ValueError):  # the camera's last state is the browser's word
         camera.position, camera.look_at = shot.position, shot.look_at
         camera.fov = 2 * math.atan(widening * math.tan(math.radians(shot.fov_deg) / 2))
         camera.near = shot.near

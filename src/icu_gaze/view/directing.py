@@ -15,7 +15,7 @@ from icu_gaze.view.placing import sight_line
 
 NOBODY = "nobody"
 NEAREST, FARTHEST = 0.45, 10.0  # metres from the robot
-GRAZING = 0.1  # the sine of the flattest line of sight that still gives a place on the floor
+GRAZING = 0.15  # the sine of the flattest line of sight that still gives a place on the floor
 SPOTS = [  # for newcomers, before the robot's face
     Vec3.from_angles(yaw, 0) * distance
     for distance in (1.1, 1.7, 2.4, 3.2)
@@ -29,7 +29,7 @@ class Directing:
         self.face = Pose()
         """The robot's, at rest, in the fixed frame."""
         self._desk, self._heard = desk, heard
-        self._grips: dict[int, tuple[float, Vec3]] = {}
+        self._grips: dict[int, tuple[float | None, Vec3]] = {}
         self._wanted = ""
         off = desk.read_only
         self._folder = gui.add_folder("People", visible=False)
@@ -70,17 +70,18 @@ class Directing:
         base, actor = self._heard.base, self._actors().get(id_)
         if actor is None:
             return
+        camera, direction = sight_line(event)
         if event.phase == "start":
             self.select(id_)
             grip = Vec3(*event.start_position)
-            self._grips[event.client_id] = grip.z, actor.position - base.apply(grip)
+            height = grip.z if direction.z < -GRAZING else None
+            self._grips[event.client_id] = height, actor.position - base.apply(grip)
         if event.client_id not in self._grips:
             return
         height, offset = self._grips[event.client_id]
-        camera, direction = sight_line(event)
-        point = Vec3(*event.end_position)
-        if abs(direction.z) > GRAZING and (reach := (height - camera.z) / direction.z) > 0:
-            point = camera + direction * reach
+        point = Vec3(*event.end_position)  # seen from the side, they move only across the view
+        if height is not None:
+            point = camera + direction * ((height - camera.z) / min(direction.z, -GRAZING / 4))
         way = (base.apply(point) + offset - self.face.position)._replace(z=0.0)
         if way.is_finite():
             way = (way.unit() if way.norm() else X_AXIS) * clamp(way.norm(), NEAREST, FARTHEST)

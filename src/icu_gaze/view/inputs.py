@@ -19,7 +19,7 @@ class Mirror:
 
     def edit(self, t: float) -> Any:
         """What the user has made of it since the last call, or None."""
-        if (value := self.handle.value) != self._known and value == value:  # NaN is no edit
+        if (value := self.handle.value) != self._known:
             self._known, self._edited, self._unsent = value, t, True
         if self._unsent and t - self._edited >= self._settle:
             self._unsent = False

@@ -16,7 +16,7 @@ from icu_gaze.view.placing import Placed, add_frame, add_mesh, free_name
 
 MOST_OBJECTS = 50
 CLEAR_OF_FACE = 0.15  # metres of the ray that are left out
-RING = 0.15  # metres
+RING = 0.135  # metres
 DASHES = 14
 
 
@@ -50,7 +50,7 @@ class Room:
         self._length = 0.0
         circle = [(0, math.cos(a), math.sin(a)) for a in np.linspace(0, math.tau, 33)]
         ring = RING * np.stack([circle[:-1], circle[1:]], axis=1)
-        self._ring = Placed(scene.add_line_segments("/focus", ring, GAZE, thickness=0.012))
+        self._ring = Placed(scene.add_line_segments("/focus", ring, GAZE, thickness=0.009))
         self._objects: dict[str, Placed] = {}
 
     def arrange(self, face: Pose, floor: float) -> None:

@@ -2,14 +2,17 @@
 
 import io
 import logging
+import math
+import re
 import socket
 from collections.abc import Callable, Collection
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from http import HTTPStatus
 from typing import Any
 from unittest.mock import patch
 
+import msgspec
 import viser
 from websockets.asyncio import server as websockets
 from websockets.http11 import Request, Response
@@ -22,6 +25,8 @@ POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://{host} wss://{host}; "
     "frame-ancestors 'none'; form-action 'none'; base-uri 'none'"
 )
+LARGEST_MESSAGE = 2**22  # bytes
+RESOLUTION = re.compile(r"/\?fixedDpr=[0-9.]+")
 
 
 class Server(viser.ViserServer):
@@ -34,6 +39,7 @@ class Server(viser.ViserServer):
         def serve_guarded(handler: Any, *_address: Any, **options: Any) -> Any:
             guard = partial(_answer, names, options.pop("process_request"))
             guarded.append(True)
+            options |= {"create_connection": _Connection, "max_size": LARGEST_MESSAGE}
             return serve(handler, sock=listener, process_request=guard, logger=logger, **options)
 
         with patch.object(websockets, "serve", serve_guarded), redirect_stdout(io.StringIO()):
@@ -50,6 +56,23 @@ class Server(viser.ViserServer):
             super().stop()
 
 
+class _Connection(websockets.ServerConnection):
+    async def recv(self, decode: bool | None = None) -> Any:
+        """viser would let a client set any field of a control, and not just its value."""
+        while True:
+            data = await super().recv(False)
+            with suppress(msgspec.DecodeError, RecursionError):
+                message = msgspec.msgpack.decode(data, type=dict[str, Any])
+                if list(message.get("updates", ["value"])) == ["value"] and _is_finite(message):
+                    return data
+
+
+def _is_finite(data: object) -> bool:
+    if isinstance(data, dict | list):
+        return all(map(_is_finite, data.values() if isinstance(data, dict) else data))
+    return not isinstance(data, float) or math.isfinite(data)
+
+
 def _answer(
     names: Collection[str],
     send_file: Callable[[websockets.ServerConnection, Request], Response | None],
@@ -60,7 +83,7 @@ def _answer(
     host, origin = (",".join(request.headers.get_all(name)) for name in ("Host", "Origin"))
     if reason := refusal(host, origin if "Origin" in request.headers else None, names):
         return connection.respond(HTTPStatus.FORBIDDEN, f"{reason}\n")
-    if "?" in request.path:
+    if "?" in request.path and not RESOLUTION.fullmatch(request.path):
         # A link's query can name another server or a recording, whose scripts the client would run.
         redirect = connection.respond(HTTPStatus.FOUND, "")
         redirect.headers["Location"] = "/"

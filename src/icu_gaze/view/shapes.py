@@ -53,7 +53,7 @@ def shapes_of(head: Head, folder: Path | None = None) -> Shapes:
 
 def ball(radius: float, centre: Vec3 = ZERO, *, fine: bool = False) -> Trimesh:
     """Its poles are on x, so that the balls which make an iris and a pupil meet in true circles."""
-    rings = 24 if fine else 8
+    rings = 18 if fine else 8 if radius > 0.005 else 4
     angles = np.linspace(-np.pi / 2, np.pi / 2, rings + 1)
     mesh = creation.revolve(np.stack([np.cos(angles), np.sin(angles)], 1), sections=rings * 3 // 2)
     mesh.vertices = mesh.vertices[:, (2, 0, 1)] * radius + np.array(centre)
@@ -62,7 +62,7 @@ def ball(radius: float, centre: Vec3 = ZERO, *, fine: bool = False) -> Trimesh:
 
 def rod(radius: float, length: float) -> Trimesh:
     """Along z. Its caps have vertices of their own, or the browser would round its edges."""
-    whole = creation.cylinder(radius, length, sections=12 if radius < 0.01 else 32)
+    whole = creation.cylinder(radius, length, sections=8 if radius < 0.01 else 32)
     caps = np.abs(whole.face_normals[:, 2]) > 0.5
     parts = whole.submesh([np.flatnonzero(caps), np.flatnonzero(~caps)], repair=False)
     return joined(list(parts))

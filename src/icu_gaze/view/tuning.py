@@ -51,7 +51,10 @@ class Tuning:
         settings = self._heard.settings
         if (persona := self._persona.edit(self._heard.t)) is not None:
             self._adopt(self._personas.get(persona, {}))
+        was_first = self._node.value == self._node.options[0]
         self._node.options = tuple(sorted(settings, key=_rank)) or (NONE,)
+        if was_first:  # whichever answered first
+            self._node.value = self._node.options[0]
         node = self._node.value
         names = list(settings[node].declared) if node in settings else []
         groups = sorted({name.rpartition(".")[0] for name in names})
