@@ -7,12 +7,13 @@
   <arg name="view_control" default="false" description="Let anyone who can reach it move the robot."/>
   <arg name="view_open" default="false" description="Open it in a browser."/>
   <arg name="head" default="bit" description="A head profile: a file, or a bundled one's name."/>
+  <arg name="params" default="$(find-pkg-share icu_head)/config/defaults.yaml" description="A parameter file."/>
   <arg name="namespace" default="" description="The robot's."/>
   <arg name="use_sim_time" default="false" description="Follow /clock."/>
 
   <group if="$(var view)">
     <node pkg="icu_head" exec="view" name="view" namespace="$(var namespace)" output="screen" respawn="true">
-      <param from="$(var params '$(find-pkg-share icu_head)/config/defaults.yaml')"/>
+      <param from="$(var params)"/>
       <param name="head" value="$(var head)" type="str"/>
       <param name="use_sim_time" value="$(var use_sim_time)"/>
       <param name="host" value="$(var view_host)" type="str"/>

@@ -117,6 +117,10 @@ def process_of(launch, node):
     return found
 
 
+def subscriptions_of(graph, node):
+    return {name for name, _ in graph.node.get_subscriber_names_and_types_by_node(node, "/")}
+
+
 def gaze_error(joints, point):
     gaze = HEAD.gaze(dict(zip(joints.name, joints.position, strict=True)))
     return math.degrees(gaze.direction.angle_to(point - gaze.origin))
@@ -211,6 +215,7 @@ class TestSimulator:
 
         graph.wait_for(stopped, "the end of the recording")
         page.get_by_role("button", name="Start recording").wait_for()
+        graph.wait_for(lambda: not subscriptions_of(graph, "recorder"), "it to stand by")
         assert read_all(second)["/focus"]
         assert all((bag / "metadata.yaml").exists() for bag in bags.iterdir())
 
@@ -273,12 +278,11 @@ def test_a_letter_is_carried_by_mouse_and_a_closed_page_leaves_no_subscription(
         page.mouse.up()
         graph.wait_for(lambda: (socket.id, box.letter) in [(t.id, t.letter) for t in state().tiles])
 
-    def heard():
-        return {name for name, _ in graph.node.get_subscriber_names_and_types_by_node("view", "/")}
-
-    assert "/focus" in heard()
+    assert "/focus" in subscriptions_of(graph, "view")
     page.close()
-    graph.wait_for(lambda: not heard(), "the view to drop its subscriptions")
+    graph.wait_for(
+        lambda: not subscriptions_of(graph, "view"), "the view to drop its subscriptions"
+    )
 
 
 CAMERA = {  # the first thing that viser's client sends

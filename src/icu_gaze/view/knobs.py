@@ -83,7 +83,7 @@ class Knob:
             self._text = gui.add_text(label, _as_text(value), **options)
             return Mirror(self._text)
         low, high = declared.range or (-math.inf, math.inf)
-        high = high if top is None else max(top, value)
+        low, high = min(low, value), max(high if top is None else top, value)
         whole = isinstance(value, int)
         if top is not None or high - low <= max(SLIDES * abs(value), 2):
             step = 1 if whole else 10.0 ** math.floor(math.log10((high - low or 1) / STEPS))

@@ -46,7 +46,7 @@ class Recorder(IcuNode[Params]):
         super().__init__("recorder", Params())
         self._out = self.params.out
         self._spool: Spool | None = None
-        self._subscriptions: list[Any] = []
+        self._taps: list[Any] = []
         self._ended = -math.inf
         if self._out and self.memory.recall("restarts"):
             self._out = str(_unused(Path(self._out).expanduser()))
@@ -77,8 +77,8 @@ class Recorder(IcuNode[Params]):
     def close(self) -> None:
         if spool := self._spool:
             self.destroy_timer(self._search)
-            while self._subscriptions:
-                self.destroy_subscription(self._subscriptions.pop())
+            while self._taps:
+                self.destroy_subscription(self._taps.pop())
             spool.close()
             self._spool, self._ended = None, time.monotonic()
             self.health.values["messages"] = spool.written
@@ -130,9 +130,7 @@ class Recorder(IcuNode[Params]):
         offered = yaml.safe_dump([*map(_described, offers)], sort_keys=False)
         topic = Topic(name, kind, definition(kind), offered, type_hash(kind))
         keep = partial(self._keep, topic)
-        self._subscriptions.append(
-            self.create_subscription(message_type(kind), source, keep, qos, raw=True)
-        )
+        self._taps.append(self.create_subscription(message_type(kind), source, keep, qos, raw=True))
 
     def _keep(self, topic: Topic, data: bytes) -> None:
         self._unheard.discard(topic.name)

@@ -1,0 +1,65 @@
+"""Controls come from the declarations, as they arrive through the parameter services."""
+
+import pytest
+import yaml
+
+from icu_gaze.core.params import declarations, values
+from icu_gaze.ros import param_files
+from icu_gaze.ros.catalog import NODES, default_params
+from icu_gaze.ros.descriptors import describe, to_parameter
+from icu_gaze.ros.remote_params import declaration_of
+from icu_gaze.view import access
+from icu_gaze.view.desk import Desk
+from icu_gaze.view.heard import Heard, Settings
+from icu_gaze.view.knobs import Knob
+from icu_gaze.view.server import Server
+from icu_gaze.view.tuning import FIRST, parameter_file
+
+
+def as_received(name, declared):
+    descriptor = describe(declared)
+    descriptor.type = to_parameter(name, declared.default).type_.value
+    return declaration_of(descriptor)
+
+
+@pytest.fixture(scope="module")
+def settings():
+    found = {}
+    for node in NODES:
+        params = default_params(node)
+        declared = {name: as_received(name, each) for name, each in declarations(params).items()}
+        found[node] = Settings(declared, values(params))
+    return found
+
+
+def test_a_declaration_survives_its_descriptor(settings):
+    for node in NODES:
+        for name, sent in declarations(default_params(node)).items():
+            got = settings[node].declared[name]
+            assert (got.accepts(), got.unit, got.choices) == (
+                sent.accepts(),
+                sent.unit,
+                sent.choices,
+            )
+
+
+def test_every_parameter_of_every_node_gets_a_control(settings):
+    server, heard = Server(access.listen("127.0.0.1", 0), ()), Heard(settings=settings)
+    try:
+        for node, each in settings.items():
+            for name in each.declared:
+                Knob(server.gui, Desk(None, read_only=False), heard, node, name, name).show()
+    finally:
+        server.stop()
+
+
+def test_those_that_come_first_exist(settings):
+    assert [name for node, name, *_ in FIRST if name not in settings[node].declared] == []
+
+
+def test_the_saved_file_loads_and_leaves_out_the_wiring(settings, tmp_path):
+    (file := tmp_path / "saved.yaml").write_text(parameter_file(settings))
+    assert param_files.load(file, "simulator") == default_params("simulator")
+    sections = yaml.safe_load(file.read_text())
+    assert "/**/recorder" not in sections
+    assert "head" not in sections["/**/expression"]["ros__parameters"]
