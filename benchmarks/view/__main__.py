@@ -1,9 +1,11 @@
-"""The view's CPU time, with a browser and without: `python -m benchmarks.view [VIDEO]`."""
+"""The view's CPU time, with a browser and without: `python -m benchmarks.view`.
+
+Arguments replace those of `icu launch`, as in `puzzle` or `camera source:=/path/to/clip.mp4`.
+"""
 
 import os
 import sys
 import time
-from pathlib import Path
 
 import psutil
 
@@ -23,8 +25,7 @@ def shares(processes):
 
 
 def main():
-    launch = ("camera", f"source:={Path(sys.argv[1]).resolve()}") if sys.argv[1:] else ()
-    with launched(*launch or ("sim", "scenario:=demo")) as (launcher, address):
+    with launched(*sys.argv[1:] or ("sim", "scenario:=demo")) as (launcher, address):
         children = psutil.Process(launcher.pid).children()
         processes = [next(c for c in children if node in c.cmdline()) for node in NODES]
 

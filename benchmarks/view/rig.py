@@ -35,7 +35,7 @@ def served():
 def launched(*arguments):
     """The launcher's process and the view's address."""
     command = [sys.executable, "-m", "icu_gaze.cli", "launch", *arguments, "view_port:=0"]
-    env = {"ROS_DOMAIN_ID": "49", **os.environ}
+    env = {"ROS_DOMAIN_ID": "49", **os.environ}  # away from a robot that may be running
     with TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
         process = subprocess.Popen(command, stdout=output, stderr=output, cwd=folder, env=env)
         try:
