@@ -10,14 +10,14 @@ PINS := --constraint constraints.txt --override overrides.txt
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH
 unexport RMW_IMPLEMENTATION _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: demo test lint setup colcon-check constraints
+.PHONY: demo test lint setup colcon-check install-check constraints
 
 # `make demo SOURCE=0` looks at you through that webcam; a video file will do too.
 demo: setup
 	$(BIN)/icu launch $(if $(SOURCE),camera source:="$(SOURCE)",sim scenario:=demo) view_open:=true
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check
@@ -31,6 +31,9 @@ setup: .venv/installed
 
 colcon-check: $(BIN)/uv
 	bash .ci/colcon-check
+
+install-check:
+	PYTHON=$(PYTHON) bash .ci/install-check
 
 constraints: $(BIN)/uv
 	$(BIN)/python .ci/requirements.py | $(BIN)/uv pip compile - --quiet --universal --no-header \

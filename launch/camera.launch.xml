@@ -21,10 +21,12 @@
     <param name="mount" value="$(var mount)" type="str"/>
     <param name="warp" value="$(var warp)"/>
   </node>
-  <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen" respawn="true">
+  <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen" respawn="true"
+        unless="$(eval &quot;'$(var ros4hri)' == 'read'&quot;)">
     <param from="$(var params)"/>
     <param name="head" value="$(var head)" type="str"/>
     <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
+    <param name="fixed_frame" value="$(var fixed_frame)" type="str"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
 </launch>

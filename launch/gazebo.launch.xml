@@ -43,7 +43,7 @@
   <let name="frame_prefix" value=""/>
   <include file="$(var share)/launch/robot.launch.xml" unless="$(var scripted)"/>
   <include file="$(var share)/launch/stages.launch.xml" if="$(var scripted)"/>
-  <node pkg="icu_head" exec="simulator" name="simulator" output="screen" if="$(var scripted)">
+  <node pkg="icu_head" exec="simulator" name="simulator" output="screen" respawn="true" if="$(var scripted)">
     <param from="$(var params)"/>
     <param name="head" value="$(var head)" type="str"/>
     <param name="use_sim_time" value="true"/>

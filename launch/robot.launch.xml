@@ -3,7 +3,7 @@
      For a bare head, `servos` and `source` add what it lacks. -->
 <launch>
   <arg name="camera" default="" description="A preset in launch/cameras. Empty reads image_raw."/>
-  <arg name="fixed_frame" default="" description="Empty: odom if there is one, else the URDF's root."/>
+  <arg name="view" default="false" description="Serve the browser view."/>
   <arg name="servos" default="" description="The file that icu calibrate wrote. It starts the servo driver."/>
   <arg name="source" default="" description="A webcam's number, or a video. It starts the camera node."/>
   <arg name="mount" default="fixed" description="Whether that webcam stands still or turns with the head.">
@@ -17,8 +17,9 @@
              if="$(eval &quot;'$(var camera)' != ''&quot;)"/>
     <include file="$(find-pkg-share icu_head)/launch/stages.launch.xml"/>
     <include file="$(find-pkg-share icu_head)/launch/voice.launch.xml"/>
-    <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen"
-          unless="$(eval &quot;'$(var ros4hri off)' == 'read'&quot;)">
+    <include file="$(find-pkg-share icu_head)/launch/view.launch.xml"/>
+    <node pkg="icu_head" exec="perception" name="perception" namespace="$(var namespace)" output="screen" respawn="true"
+          unless="$(eval &quot;'$(var ros4hri)' == 'read'&quot;)">
       <param from="$(var params)"/>
       <param name="head" value="$(var head)" type="str"/>
       <param name="frame_prefix" value="$(var frame_prefix)" type="str"/>
@@ -29,7 +30,7 @@
              if="$(eval &quot;'''$(var servos)''' != ''&quot;)">
       <arg name="servos" value="$(var servos)"/>
     </include>
-    <node pkg="icu_head" exec="camera" name="camera" namespace="$(var namespace)" output="screen"
+    <node pkg="icu_head" exec="camera" name="camera" namespace="$(var namespace)" output="screen" respawn="true"
           if="$(eval &quot;'''$(var source)''' != ''&quot;)">
       <param from="$(var params)"/>
       <param name="head" value="$(var head)" type="str"/>

@@ -6,6 +6,7 @@
   <arg name="narrate" default="true" description="Print whom the head attends to, and why."/>
   <include file="$(find-pkg-share icu_head)/launch/stages.launch.xml"/>
   <include file="$(find-pkg-share icu_head)/launch/view.launch.xml"/>
+  <let name="scenario" value="none" if="$(eval &quot;'$(var ros4hri)' == 'read'&quot;)"/>
 
   <node pkg="icu_head" exec="simulator" name="simulator" namespace="$(var namespace)" output="screen" respawn="true">
     <param from="$(var params)"/>

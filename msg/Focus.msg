@@ -1,4 +1,5 @@
-# The one thing that the head attends to. The header is that of the Events message it answers.
+# The one thing that the head attends to. The header is that of the Events message it answers,
+# unless that had to be restamped.
 
 std_msgs/Header header
 string target                      # an id; empty for a bare point
@@ -27,4 +28,5 @@ float64 saccade_speed 1.0          # a factor on the usual speed of the eyes
 bool in_company                    # someone is there
 bool in_conversation               # the robot or someone present is speaking
 
+builtin_interfaces/Time answers    # the stamp of that Events message; zero if none came
 SideInput[] consumed

@@ -6,7 +6,7 @@ import matplotlib.cbook
 import pytest
 import yaml
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin
-from std_msgs.msg import Bool
+from std_msgs.msg import Bool, String
 from support.bags import KEPT, agreement, rows, write_foreign
 
 from icu_gaze.cli.main import main
@@ -170,3 +170,20 @@ def test_what_is_not_a_whole_bag_gets_one_clear_line(tmp_path, capsys, damage):
         "torn": "cannot read",
     }
     assert reasons[damage] in refusal(capsys, "replay", bag, "--out", tmp_path / "run")
+
+
+def test_other_types_under_our_names_are_passed_over(tmp_path, caplog):
+    strangers = [(f"/{n}", 1000.0, String(data="hello")) for n in ("speech", "objects", "events")]
+    bag = write_foreign(tmp_path / "bag", [*strangers, *visit()])
+    assert len(replay(bag, tmp_path / "run")) == 40
+    assert "passing over /speech, which is no icu_head/msg/Speech" in caplog.text
+
+
+def test_a_parameter_file_applies_whatever_namespace_it_was_dumped_from(tmp_path, capsys):
+    section = "/{}/selective_attention: {{ros__parameters: {{conversation.gaze_level: low}}}}\n"
+    for name, spaces in {"any": ["**"], "one": ["two"], "both": ["one", "two"]}.items():
+        (tmp_path / f"{name}.yaml").write_text("".join(map(section.format, spaces)))
+    runs = [replay(LOBBY, tmp_path / n, "--params", tmp_path / f"{n}.yaml") for n in ("any", "one")]
+    assert runs[0] == runs[1] != replay(LOBBY, tmp_path / "plain")
+    both = "--params", tmp_path / "both.yaml"
+    assert "several robots" in refusal(capsys, "replay", LOBBY, "--out", tmp_path / "x", *both)

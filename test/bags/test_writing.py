@@ -1,12 +1,15 @@
 import shutil
+from pathlib import Path
 from random import Random
 
 import pytest
+from mcap.records import ChunkIndex
 from support.bags import KEPT, read_all
 
 from icu_gaze.bags.definitions import definition
 from icu_gaze.bags.reader import Bag
 from icu_gaze.bags.spool import Spool
+from icu_gaze.bags.storage import summary
 from icu_gaze.bags.writer import BagWriter, Topic
 from icu_gaze.cli.main import main
 from icu_gaze.core.errors import InputError
@@ -70,3 +73,25 @@ def test_messages_are_read_in_order_of_time_however_they_were_written(tmp_path, 
     writer.close()
     with Bag(tmp_path / "bag") as bag:
         assert [bag.decode(each).data for each in bag.records(["gesture"])] == [*"0123"]
+
+
+def test_a_bag_that_is_being_recorded_is_not_repaired(tmp_path, capsys):
+    writer = BagWriter(tmp_path / "bag")
+    writer.write(FLAG, 1, TRUE)
+    writer.flush()
+    assert main(["repair", str(tmp_path / "bag")]) == 1
+    assert "still being recorded" in capsys.readouterr().err
+    assert writer.close() == len(read_all(tmp_path / "bag")["/flag"])
+
+
+def test_damage_in_mid_file_costs_only_its_chunk_and_is_owned_up_to(tmp_path, capsys):
+    bag = shutil.copytree(KEPT / "lobby_v1", tmp_path / "bag")
+    with next(bag.glob("*.mcap")).open("r+b") as file:
+        chunks = [each for each in summary(Path(file.name)) if isinstance(each, ChunkIndex)]
+        file.seek(chunks[len(chunks) // 2].chunk_start_offset + 20)
+        file.write(bytes(200))
+    assert main(["repair", str(bag)]) == 0
+    assert "Damage cost 0." in capsys.readouterr().out
+    saved, whole = ([t for t, _ in read_all(each)["/people"]] for each in (bag, KEPT / "lobby_v1"))
+    assert (saved[0], saved[-1]) == (whole[0], whole[-1])
+    assert 0 < len(whole) - len(saved) < 20

@@ -87,7 +87,7 @@ def test_nothing_is_written_to_a_servo_of_another_family_or_in_wheel_mode(serial
     bench.driver.close(release=True)
     bus.servos[1]["mode"] = 1
     bench = Bench(pan_tilt(Wiring("feetech_sts", str(bus.port), timeout=PATIENT)))
-    bench.until(lambda: "is not in position mode" in bench.trouble)
+    bench.until(lambda: "is not in plain position mode" in bench.trouble)
     bench.driver.close(release=True)
     bus.unplug()
     assert not bus.servos[1].written
@@ -178,3 +178,17 @@ def test_a_missing_library_is_named_with_its_cure(monkeypatch, kind, module, cur
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(InputError, match=cure):
         make_bus(Wiring(kind, "i2c-1"))
+
+
+def test_an_x_servo_that_counts_turns_is_left_alone_and_a_voltage_shutdown_ends(serial):
+    bus, bench = serial("dynamixel_x")
+    bench.until(lambda: all(servo["torque"] for servo in bus.servos.values()))
+    bus.servos[1].raise_alarm(0x01)
+    bench.until(lambda: bus.servos[1]["torque"])
+    bench.driver.close(release=True)
+    bus.servos[1]["mode"] = 5
+    bus.servos[1].written.clear()
+    bench = Bench(pan_tilt(Wiring("dynamixel_x", str(bus.port), timeout=PATIENT)))
+    bench.until(lambda: "is not in plain position mode" in bench.trouble)
+    bench.driver.close(release=True)
+    assert not bus.servos[1].written

@@ -25,6 +25,7 @@ from icu_gaze.hardware.calibration import (
 )
 from icu_gaze.hardware.driver import Driver
 from icu_gaze.hardware.kinds import KINDS
+from icu_gaze.hardware.measuring import poses_of
 from icu_gaze.head.profile import load_head
 
 EXAMPLE = (share() / "config/servos/example.yaml").read_text()
@@ -177,3 +178,18 @@ def test_a_file_that_cannot_be_continued_is_left_alone(calibrate, tmp_path, caps
         assert file.read_text() == text
     assert calibrate([], "--out", str(file / "below")) == 1
     assert "cannot write" in capsys.readouterr().err
+
+
+def test_level_is_the_joints_zero_wherever_it_rests(tmp_path):
+    profile = f"""
+    version: 1
+    urdf: {share()}/urdf/bit.urdf.xacro
+    gaze_links: [left_eye, right_eye]
+    forward: +x
+    neck: [neck_pan, neck_tilt, neck_roll]
+    joints: {{neck_tilt: {{rest: 0.25}}, neck_pan: {{lower: 0.2, upper: 0.8}}}}
+    """
+    (tmp_path / "head.yaml").write_text(profile)
+    tilt, pan = (poses_of(load_head(tmp_path / "head.yaml"), f"neck_{j}") for j in ("tilt", "pan"))
+    assert (tilt.angle, "level" in tilt.centre) == (0, True)
+    assert (pan.angle, "29°" in pan.centre) == (pytest.approx(0.5), True)

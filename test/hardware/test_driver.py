@@ -80,7 +80,7 @@ def test_no_command_fault_or_stall_takes_a_goal_past_a_limit_or_too_fast(seed):
 
 def test_it_stays_put_until_commanded_sets_off_softly_and_holds_when_commands_stop():
     bench, servos = rig(pan=2400)
-    bench.run(0.1)
+    bench.run(3)
     assert servos[1].goal == 2400
     bench.send(-0.6, 0.0)
     bench.run(0.2)

@@ -1,12 +1,9 @@
 """Recording and playing, with real processes over DDS."""
 
-import os
-import signal
-from pathlib import Path
-
 from icu_head import msg
 from sensor_msgs.msg import JointState
 from support.bags import KEPT, agreement, read_all
+from support.graph import process_of
 from tf2_msgs.msg import TFMessage
 
 from icu_gaze.cli.main import main
@@ -34,7 +31,7 @@ def let_pass(graph, focus, steps):
 
 def test_a_recording_begun_in_mid_run_replays_to_the_live_decisions(graph, tmp_path):
     (tmp_path / "busy.yaml").write_text(BUSY)
-    graph.launch("sim", f"scenario:={tmp_path}/busy.yaml")
+    launch = graph.launch("sim", f"scenario:={tmp_path}/busy.yaml")
     focus = graph.collect(msg.Focus, "focus")
     graph.wait_for(lambda: any(each.target == "b" for each in focus))
     bag = tmp_path / "bag"
@@ -43,7 +40,11 @@ def test_a_recording_begun_in_mid_run_replays_to_the_live_decisions(graph, tmp_p
     let_pass(graph, focus, 60)
     change = graph.icu("param", "set", "selective_attention", "conversation.gaze_level", "low")
     assert ended(graph, change)[0] == 0
-    let_pass(graph, focus, 300)
+    attention = process_of(launch, "selective_attention")
+    attention.suspend()  # so that it misses some events, and finds others stale
+    let_pass(graph, graph.collect(msg.Events, "events"), 70)
+    attention.resume()
+    let_pass(graph, focus, 200)
     recorder.press_ctrl_c()
     assert ended(graph, recorder)[0] == 0
 
@@ -63,14 +64,9 @@ def test_after_a_kill_the_robot_runs_on_and_repair_saves_all_but_the_last_second
     focus = graph.collect(msg.Focus, "focus")
     graph.wait_for(lambda: any(each.target == "visitor" for each in focus))
     let_pass(graph, focus, 60)
-    pid = launch.popen.pid
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    (recorder,) = (
-        c for c in children if b"\0recorder\0" in Path(f"/proc/{c}/cmdline").read_bytes()
-    )
-    killed = graph.now()
-    os.kill(int(recorder), signal.SIGKILL)
-    graph.wait_for(lambda: "[recorder] ended" in launch.output)
+    recorder, killed = process_of(launch, "recorder"), graph.now()
+    recorder.kill()
+    graph.wait_for(lambda: "[recorder] was killed" in launch.output)
     let_pass(graph, focus, 30)
     assert launch.popen.poll() is None
 
@@ -81,7 +77,8 @@ def test_after_a_kill_the_robot_runs_on_and_repair_saves_all_but_the_last_second
     assert main(["replay", str(bag), "--out", str(tmp_path / "run")]) == 0
 
 
-def test_a_looping_bag_drives_nodes_on_its_clock_without_the_heads_own_transforms(graph):
+def test_a_looping_bag_drives_nodes_on_its_clock_without_the_heads_own_transforms(graph, tmp_path):
+    recorder = graph.icu("record", "--out", tmp_path / "lap", "--use-sim-time")
     for node in ("event_evaluator", "selective_attention"):
         graph.start_node(node, use_sim_time="true")
     focus, transforms = graph.collect(msg.Focus, "focus"), graph.collect(TFMessage, "/tf")
@@ -99,10 +96,13 @@ def test_a_looping_bag_drives_nodes_on_its_clock_without_the_heads_own_transform
     }
     assert graph.node.count_publishers("/joint_states") == 0
     assert graph.node.count_publishers("/focus") == 1
+    recorder.stop()
+    assert read_all(tmp_path / "lap")["/focus"]
+    assert read_all(tmp_path / "lap_2")["/focus"], "each lap of the clock is a bag of its own"
 
 
 def test_neither_a_bag_nor_the_simulator_joins_a_real_head_unless_told_to(graph):
-    graph.node.create_publisher(JointState, "joint_states", 1)
+    graph.node.create_publisher(JointState, "/elsewhere/joint_states", 1)
     play = "play", KEPT / "lobby_v1", "--rate", 20
     for command, way_round in ((play, "--force"), (("launch", "sim"), "force:=true")):
         code, output = ended(graph, graph.icu(*command))

@@ -3,7 +3,6 @@
 import math
 import signal
 
-import psutil
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Point, TransformStamped
@@ -12,6 +11,7 @@ from rcl_interfaces.srv import GetParameters, SetParameters
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
+from support.graph import process_of
 from tf2_msgs.msg import TFMessage
 from trajectory_msgs.msg import JointTrajectory
 
@@ -65,11 +65,6 @@ class Watch:
         self.focus.clear()
         self.joints.clear()
         self.graph.wait_for(is_made, what)
-
-
-def process_of(launch, node):
-    children = psutil.Process(launch.popen.pid).children()
-    return next(child for child in children if f"__node:={node}" in child.cmdline())
 
 
 @pytest.mark.timeout(300)

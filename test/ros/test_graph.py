@@ -50,7 +50,7 @@ def rivals(graph, tmp_path):
 
 def test_the_head_looks_from_one_to_another_of_three_real_people(graph, data):
     video = data / "video" / "face-demographics-walking-and-pause.gif"
-    launch = graph.icu("launch", "camera", f"source:={video}")
+    launch = graph.icu("launch", "camera", f"source:={video}", "view:=false")
     people = graph.collect(People, "people", 1)
     joints = graph.collect(JointState, "joint_states", 1)
     held, counted = Counter(), set()
@@ -182,6 +182,20 @@ def test_ctrl_c_ends_every_node_without_a_traceback(graph, rivals, presses):
     ],
 )
 def test_bad_input_ends_the_launch_with_one_clear_line(graph, arguments, reason):
-    code, output = icu(graph, "launch", *arguments, "force:=true")
+    code, output = icu(graph, "launch", *arguments, "view:=false", "force:=true")
     (line,) = output.splitlines()
     assert (code, line.startswith("icu launch: "), reason in line) == (1, True, True)
+
+
+def test_without_its_servos_the_simulator_sees_from_where_another_head_is(graph, tmp_path):
+    scenario = "{duration: 600, camera: {mount: head}, people: [{id: a, position: [0.3, 2, 1.5]}]}"
+    (tmp_path / "aside.yaml").write_text(scenario)
+    graph.start_node(
+        "simulator", scenario=tmp_path / "aside.yaml", simulate_servos=False, patience=0
+    )
+    people, joints = graph.collect(People, "people"), graph.publisher(JointState, "joint_states")
+    graph.wait_for(lambda: len(people) > 5)
+    assert not people[-1].people
+    graph.repeat(0.05, lambda: joints.publish(JointState(name=["neck_pan"], position=[1.2])))
+    graph.wait_for(lambda: people[-1].people, "the person at its side")
+    assert graph.node.count_publishers("joint_states") == 1

@@ -23,7 +23,7 @@ def test_a_robot_gets_only_the_four_nodes_wired_to_its_controller():
 
 
 def test_the_camera_launch_adds_a_camera_and_a_head_but_no_simulated_people():
-    nodes = nodes_of("camera", source="2")
+    nodes = nodes_of("camera", source="2", view="false")
     assert nodes.keys() == FOUR | {"camera", "simulator", "state_publisher", "narrator"}
     assert {"source": "2"} in nodes["camera"].params
     assert {"scenario": "none"} in nodes["simulator"].params

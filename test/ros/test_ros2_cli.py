@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from icu_head.msg import Focus
+from support.graph import process_of
 
 pytestmark = pytest.mark.skipif(not shutil.which("ros2"), reason="ros2 is not on the PATH")
 
@@ -15,7 +16,7 @@ def ros2(graph, *arguments):
 
 
 def test_ros2_launches_tunes_and_echoes(graph):
-    launch = graph.start("ros2", "launch", "icu_head", "sim.launch.xml")
+    launch = graph.start("ros2", "launch", "icu_head", "sim.launch.xml", "view:=false")
     focus = graph.collect(Focus, "focus", 1)
     graph.wait_for(lambda: focus and focus[-1].target == "visitor", "a look at the visitor")
 
@@ -29,6 +30,10 @@ def test_ros2_launches_tunes_and_echoes(graph):
     assert "Double value is: 2.0" in param("get", "force.progress_weight")
     echoed = ros2(graph, "topic", "echo", "--no-daemon", "--once", "/focus", "icu_head/msg/Focus")
     assert "reason: " in echoed
+
+    process_of(launch, "event_evaluator").kill()
+    graph.wait_for(lambda: launch.output.count("process started") == 7, "a restart")
+    assert "Double value is: 2.0" in param("get", "force.progress_weight")
 
     launch.press_ctrl_c()
     launch.wait()

@@ -32,7 +32,7 @@ def test_a_replay_attends_to_each_person_of_a_third_party_bag(data, tmp_path, na
 
 
 def test_the_live_head_looks_at_both_people_of_a_played_bag(graph, data):
-    graph.launch("sim", "scenario:=none", "ros4hri:=read", "use_sim_time:=true")
+    graph.launch("sim", "ros4hri:=read", "use_sim_time:=true")
     focus, joints = graph.collect(Focus, "focus", 1), graph.collect(JointState, "joint_states", 1)
     graph.wait_for(lambda: graph.node.count_subscribers("/clock") >= 7, "the nodes")
     graph.icu("play", data / "ros4hri_bags" / "2p_AA_FV_eng_1", "--loop", "--force")

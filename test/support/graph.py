@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import suppress
 
+import psutil
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
@@ -50,6 +51,11 @@ class Process:
     def _signal(self, number):
         with suppress(ProcessLookupError):
             os.killpg(self.popen.pid, number)
+
+
+def process_of(launch, node):
+    children = psutil.Process(launch.popen.pid).children()
+    return next(child for child in children if f"__node:={node}" in child.cmdline())
 
 
 class Graph:

@@ -13,15 +13,21 @@ from icu_gaze.wire.codec import read
 @dataclass
 class Context:
     saved: dict[str, SavedState] = field(default_factory=dict)
+    description: str = ""
+    """What was on `robot_description`."""
+
+    @property
+    def has_head(self) -> bool:
+        return "expression" in self.saved and bool(self.saved["expression"].urdf)
 
     def parameters(self, node: str) -> dict[str, object]:
         return dict(json.loads(self.saved[node].parameters)) if node in self.saved else {}
 
     def head(self) -> Head:
         """The recorded head, or else the default one."""
-        saved = self.saved.get("expression")
-        if not (saved and saved.urdf):
+        if not self.has_head:
             return load_head()
+        saved = self.saved["expression"]
         return parse_profile(saved.profile, Path("the recorded profile")).head(saved.urdf)
 
     @property
@@ -35,4 +41,6 @@ def read_context(bag: Bag) -> Context:
     for record in bag.records(["saved_state"]):
         saved = read(bag.decode(record), SavedState)
         context.saved.setdefault(saved.node, saved)
+    for record in bag.records(["robot_description"]):
+        context.description = bag.decode(record).data
     return context

@@ -1,5 +1,6 @@
 """Reads any rosbag2 bag: MCAP or sqlite3, split or compressed, from Humble on."""
 
+import logging
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,8 +11,8 @@ from rosbags.typesys import get_types_from_msg
 
 from icu_gaze.bags.definitions import definition
 from icu_gaze.bags.storage import open_storage
-from icu_gaze.bags.topics import SHARED
-from icu_gaze.bags.writer import METADATA
+from icu_gaze.bags.topics import SHARED, TYPES
+from icu_gaze.bags.writer import METADATA, refuse_if_recording
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.tracking.ros4hri import HUMANS
 
@@ -39,11 +40,16 @@ class Bag:
         if not path.exists():
             raise InputError(f"{path}: no such bag")
         if path.is_dir() and not (path / METADATA).exists():
+            refuse_if_recording(path)
             cure = f"; if its recorder was killed, run: icu repair {path}"
             raise InputError(f"{path} has no {METADATA}{cure if any(path.glob('*.mcap')) else ''}")
         with self._reading():
             self._storage = open_storage(path)
         self._names = _local_names({each.topic for each in self._storage.topics}, remaps or {})
+        for each in self._storage.topics:
+            if TYPES.get(name := self._names[each.topic], each.msgtype) != each.msgtype:
+                logging.warning("passing over %s, which is no %s", each.topic, TYPES[name])
+                self._names[each.topic] = each.topic
         self.topics = {self._names[each.topic]: each for each in self._storage.topics}
 
     def __enter__(self) -> "Bag":

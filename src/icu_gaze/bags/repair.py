@@ -1,28 +1,42 @@
 """Makes a bag readable again after its recorder was killed."""
 
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
-from mcap.records import Channel, Message, Schema
-from mcap.stream_reader import StreamReader
+from mcap.records import Channel, Chunk, ChunkIndex, Message, Schema
+from mcap.stream_reader import StreamReader, breakup_chunk
 
 from icu_gaze.bags.reader import Bag
-from icu_gaze.bags.writer import METADATA, BagWriter, Topic
+from icu_gaze.bags.storage import chunk_at, summary
+from icu_gaze.bags.writer import METADATA, BagWriter, Topic, refuse_if_recording
 from icu_gaze.core.errors import InputError
+
+
+class Repaired(NamedTuple):
+    messages: int
+    lost: float
+    """Seconds that were written, but are damaged."""
+    aside: Path
+    """The folder that now holds the damaged files, untouched."""
 
 
 def is_whole(folder: Path) -> bool:
     try:
-        with Bag(folder):
-            return True
+        with Bag(folder) as bag:
+            deque(bag.records(bag.topics), maxlen=0)
+        return True
     except InputError:
         return False
 
 
-def repair(folder: Path) -> tuple[int, Path]:
-    """The number of messages saved, and the folder that now holds the damaged files, untouched."""
+def repair(folder: Path) -> Repaired:
+    refuse_if_recording(folder)
+    gaps: list[float] = []
     damaged = sorted(folder.glob("*.mcap"), key=lambda path: (len(path.name), path.name))
     if not damaged:
         raise InputError(
@@ -33,7 +47,7 @@ def repair(folder: Path) -> tuple[int, Path]:
             mended = Path(scratch) / folder.resolve().name
             writer = BagWriter(mended)
             for path in damaged:
-                for message in _salvage(path):
+                for message in _salvage(path, gaps):
                     writer.write(*message)
             if not (saved := writer.close()):
                 raise InputError(f"{folder}: not one message can be read")
@@ -46,29 +60,46 @@ def repair(folder: Path) -> tuple[int, Path]:
                 path.rename(folder / path.name)
     except OSError as error:
         raise InputError(f"cannot repair {folder}: {error.strerror}") from None
-    return saved, aside
+    return Repaired(saved, sum(gaps), aside)
 
 
-def _salvage(path: Path) -> Iterator[tuple[Topic, int, bytes]]:
+def _salvage(path: Path, gaps: list[float]) -> Iterator[tuple[Topic, int, bytes]]:
     schemas: dict[int, Schema] = {}
     topics: dict[int, Topic] = {}
+    for record in _whole_records(path, gaps):
+        if isinstance(record, Schema):
+            schemas[record.id] = record
+        elif isinstance(record, Channel) and record.schema_id in schemas:
+            schema, about = schemas[record.schema_id], record.metadata
+            topics[record.id] = Topic(
+                record.topic,
+                schema.name,
+                schema.data.decode(errors="replace"),
+                about.get("offered_qos_profiles", ""),
+                about.get("topic_type_hash", ""),
+            )
+        elif isinstance(record, Message) and record.channel_id in topics:
+            yield topics[record.channel_id], record.log_time, record.data
+
+
+def _whole_records(path: Path, gaps: list[float]) -> Iterator[Any]:
+    """An index, if one was written, leads past damage. Without, it ends at a torn record."""
+    index = list(_until_torn(summary(path)))
     with path.open("rb") as file:
-        try:
-            for record in StreamReader(file, validate_crcs=True).records:
-                if isinstance(record, Schema):
-                    schemas[record.id] = record
-                elif isinstance(record, Channel):
-                    schema, about = schemas[record.schema_id], record.metadata
-                    topics[record.id] = Topic(
-                        record.topic,
-                        schema.name,
-                        schema.data.decode(),
-                        about.get("offered_qos_profiles", ""),
-                        about.get("topic_type_hash", ""),
-                    )
-                elif isinstance(record, Message):
-                    yield topics[record.channel_id], record.log_time, record.data
-        except OSError:
-            raise
-        except Exception:  # a torn record fails in any of several libraries' ways
-            return
+        if not any(isinstance(record, ChunkIndex) for record in index):
+            index = []
+        for record in index or _until_torn(StreamReader(file, emit_chunks=True).records):
+            try:
+                if isinstance(record, ChunkIndex) and index:
+                    yield from chunk_at(file, record)
+                elif isinstance(record, Chunk):
+                    yield from breakup_chunk(record, validate_crc=True)
+                else:
+                    yield record
+            except Exception:
+                gaps.append((record.message_end_time - record.message_start_time) / 1e9)
+
+
+def _until_torn(records: Iterator[Any]) -> Iterator[Any]:
+    with suppress(Exception):  # a torn record fails in any of several libraries' ways
+        yield from records

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from icu_gaze.bags.context import Context
-from icu_gaze.bags.steps import Step
+from icu_gaze.bags.steps import Answer, Step
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events, SideInput
 from icu_gaze.core.geometry import Pose
@@ -43,6 +43,7 @@ class Replay:
             for node, stage in self._stages().items()
         }
         self._base = Pose()
+        self._latest: Events | None = None
 
     def run(self, steps: Iterable[Step], start: float) -> Iterator[Decision | Tick]:
         """Times count from `start`. The joints set off at the first decision."""
@@ -54,11 +55,21 @@ class Replay:
                     yield self._move(start, tick)
                     tick += 1 / self._pipeline.animator.params.rate
             events = replace(self._evaluate(step), blind=bool(step.events and step.events.blind))
-            if events.stamp > self._resumed["selective_attention"]:
-                self._tell("selective_attention", step.consumed_by_attention)
-                tick = step.t - start if tick is None else tick
-                focus = self._pipeline.attend(events)
-                yield Decision(step.t - start, events, replace(focus, stamp=focus.stamp - start))
+            plain = [Answer(events.stamp, events.stamp)]
+            for answer in plain if step.answers is None else step.answers:
+                heard = self._heard(answer, events)
+                if answer.stamp > self._resumed["selective_attention"]:
+                    self._tell("selective_attention", answer.consumed)
+                    tick = step.t - start if tick is None else tick
+                    focus = self._pipeline.attend(heard)
+                    yield Decision(step.t - start, heard, replace(focus, stamp=focus.stamp - start))
+
+    def _heard(self, answer: Answer, events: Events) -> Events:
+        """What attention stepped on."""
+        if answer.to:
+            self._latest = replace(events, stamp=answer.stamp)
+            return self._latest
+        return (self._latest or events).stand_in(answer.stamp)
 
     def _stages(self) -> dict[str, Any]:
         pipeline = self._pipeline

@@ -87,12 +87,13 @@ class _OrderedMcap:
         for path, channels in self._channels.items():
             wanted = {id_ for id_, stored in channels.items() if stored.topic in topics}
             with path.open("rb") as file:
-                for index in _summary(path):
+                for index in summary(path):
                     if (
                         isinstance(index, ChunkIndex)
                         and wanted & index.message_index_offsets.keys()
                     ):
-                        for each in _chunk(file, index):
+                        found = (r for r in chunk_at(file, index) if isinstance(r, Message))
+                        for each in sorted(found, key=lambda each: each.log_time):
                             if each.channel_id in wanted:
                                 yield channels[each.channel_id], each.log_time, each.data
 
@@ -104,7 +105,7 @@ class _OrderedMcap:
         channels: dict[int, Channel] = {}
         chunks: Counter[int] = Counter()
         counts, latest = None, 0
-        for record in _summary(path):
+        for record in summary(path):
             if isinstance(record, Schema):
                 schemas[record.id] = record
             elif isinstance(record, Channel):
@@ -128,7 +129,7 @@ def _stored(channel: Channel, schema: Schema) -> Stored:
     return Stored(channel.topic, schema.name, schema.data.decode())
 
 
-def _summary(path: Path) -> Iterator[Any]:
+def summary(path: Path) -> Iterator[Any]:
     with path.open("rb") as file:
         file.seek(-FOOTER, 2)
         start = Footer.read(ReadDataStream(file)).summary_start
@@ -138,7 +139,6 @@ def _summary(path: Path) -> Iterator[Any]:
         yield from StreamReader(file, skip_magic=True).records
 
 
-def _chunk(file: IO[bytes], index: ChunkIndex) -> list[Message]:
+def chunk_at(file: IO[bytes], index: ChunkIndex) -> list[Any]:
     file.seek(index.chunk_start_offset + PREFIX)
-    records = breakup_chunk(Chunk.read(ReadDataStream(file)), validate_crc=True)
-    return sorted((r for r in records if isinstance(r, Message)), key=lambda each: each.log_time)
+    return breakup_chunk(Chunk.read(ReadDataStream(file)), validate_crc=True)

@@ -1,5 +1,7 @@
 """Writes a rosbag2 folder with one MCAP file, of which a crash loses only the unflushed end."""
 
+import fcntl
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +24,16 @@ class Topic:
     hash: str = ""
 
 
+def refuse_if_recording(folder: Path) -> None:
+    """Until it is closed, a bag looks just like one whose recorder was killed."""
+    for path in folder.glob("*.mcap"):
+        with suppress(OSError), path.open("rb") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"{folder} is still being recorded") from None
+
+
 class BagWriter:
     def __init__(self, folder: Path) -> None:
         try:
@@ -32,6 +44,8 @@ class BagWriter:
             raise InputError(f"{folder} exists, and a bag is never overwritten") from None
         except OSError as error:
             raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+        with suppress(OSError):  # not every file system has locks
+            fcntl.flock(self._file, fcntl.LOCK_EX)
         self._mcap = Writer(self._file)
         self._mcap.start(profile="ros2", library="icu_head")
         self._schemas: dict[str, int] = {}
@@ -54,9 +68,10 @@ class BagWriter:
     def close(self) -> int:
         """Write the index and the metadata, and return the number of messages."""
         self._mcap.finish()  # type: ignore[no-untyped-call]
-        self._file.close()
+        self._file.flush()
         metadata = {"rosbag2_bagfile_information": self._metadata()}
         self._path.with_name(METADATA).write_text(yaml.safe_dump(metadata, sort_keys=False))
+        self._file.close()
         return sum(self._counts.values())
 
     def _register(self, topic: Topic) -> None:

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 
 from icu_gaze.cli import (
     calibrate,
@@ -43,6 +44,8 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     # DDS would otherwise announce a robot's controls to the whole network.
     os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    if isinstance(sys.stdout, TextIOWrapper):  # a person's name may not fit the locale
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="icu: %(message)s")
     parser = argparse.ArgumentParser(prog="icu", description="Believable gaze for a robot head.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

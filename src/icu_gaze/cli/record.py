@@ -11,6 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="BAG", help="a folder that does not exist")
     parser.add_argument("--images", action="store_true", help="record the camera's images too")
     parser.add_argument("--topics", nargs="+", default=[], help="further topics, such as audio")
+    parser.add_argument("--use-sim-time", action="store_true", help="if the nodes follow /clock")
     parser.add_argument("--namespace", default="", help="the robot's")
     add_remap(
         parser, "OURS:=ACTUAL", "where a topic really is, such as image_raw:=/oak/rgb/image_raw"
@@ -21,7 +22,9 @@ def run(args: argparse.Namespace) -> int:
     from icu_gaze.ros.nodes.recorder import main
 
     params = {"out": args.out, "images": args.images, "topics": " ".join(args.topics)}
+    params["use_sim_time"] = args.use_sim_time
     sys.argv[1:] = ["--ros-args", "-r", f"__ns:=/{args.namespace.strip('/')}"]
+    sys.argv += ["-r", "__node:=recorder_cli"]  # the view's Stop button is for another
     for name, value in params.items():
         sys.argv += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
     for ours, actual in remaps(args.remap).items():

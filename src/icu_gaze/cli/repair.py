@@ -14,6 +14,7 @@ def run(args: argparse.Namespace) -> int:
     if is_whole(args.bag):
         print(f"{args.bag} needs no repair.")
     else:
-        saved, aside = repair(args.bag)
-        print(f"Saved {saved} messages. What was there before is in {aside}.")
+        saved, lost, aside = repair(args.bag)
+        damage = f" Damage cost {lost:.1f} s." if lost else ""
+        print(f"Saved {saved} messages.{damage} What was there before is in {aside}.")
     return 0

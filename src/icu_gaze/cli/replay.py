@@ -80,6 +80,8 @@ def _replay(args: argparse.Namespace, out: Path) -> str:
     with Bag(args.bag, remaps(args.remap)) as bag:
         context = read_context(bag)
         head = load_head(args.head) if args.head else context.head()
+        if context.description and not (args.head or context.has_head):
+            logging.warning("the bag holds no head profile, so Bit stands in; or give --head")
         overrides = {node: _overrides(args, node) for node in STAGES}
         params = (_params(context, node, overrides[node]) for node in STAGES)
         pipeline = Pipeline(head, *params)
@@ -116,7 +118,8 @@ def _steps(
     args: argparse.Namespace, bag: "Bag", context: "Context", head: "Head", as_recorded: bool
 ) -> Iterator["Step"]:
     from icu_gaze.bags.humans import RecordedHumans, humans_topics
-    from icu_gaze.bags.steps import Inputs, recorded_steps
+    from icu_gaze.bags.inputs import Inputs
+    from icu_gaze.bags.steps import recorded_steps
 
     if as_recorded:
         yield from recorded_steps(bag)

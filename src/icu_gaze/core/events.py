@@ -74,3 +74,7 @@ class Events:
     signals: tuple[Signal, ...] = ()
     beliefs: tuple[Belief, ...] = ()
     consumed: tuple[SideInput, ...] = ()
+
+    def stand_in(self, stamp: float) -> "Events":
+        """For a later step, when no more have come."""
+        return Events(stamp, self.frame, self.head, self.body, blind=True)

@@ -41,6 +41,7 @@ class Focus:
     saccade_speed: float = 1.0
     in_company: bool = False
     in_conversation: bool = False
+    answers: float = 0.0
     consumed: tuple[SideInput, ...] = ()
 
     @property

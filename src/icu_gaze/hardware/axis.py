@@ -60,7 +60,7 @@ class Axis:
         self.park = self.angle(clamp(rest, *self._ends))
         self._misses = self._rests = 0
         self._hot = False
-        self._since = self._stuck_for = self._mark = 0.0
+        self._since = self._set_off = self._stuck_for = self._mark = 0.0
 
     def angle(self, position: float) -> float:
         return self.servo.angle(position, self._kind)
@@ -90,7 +90,7 @@ class Axis:
             self.bus.release(servo)  # a driver that was killed leaves it on
             return
         self.goal, self.trouble, self.commanded = self.measured, "", False
-        self._since, self._stuck_for = t, 0.0
+        self._since, self._set_off, self._stuck_for = t, t, 0.0
         self._misses, self._hot = 0, False
 
     def lose(self, why: str = "") -> None:
@@ -142,9 +142,9 @@ class Axis:
         if not (self.commanded and math.isfinite(angle)):
             angle = self.angle(self.goal)
         low, high = self._ends
-        share = min((t - self._since) / self.params.soft_time, 1.0) ** 2
-        if not low <= self.goal <= high:
-            share, self._since = 0.0, t
+        if not (self.commanded and low <= self.goal <= high):
+            self._set_off = t
+        share = min((t - self._set_off) / self.params.soft_time, 1.0) ** 2
         soft = min(self.params.soft_speed, self.speed)
         stride = (soft + share * (self.speed - soft)) * dt / (self.servo.gear * self._kind.unit)
         wanted = clamp(self.servo.position(angle, self._kind), low, high)

@@ -27,6 +27,8 @@ class Poses(NamedTuple):
     first: str
     second: str
     travel: float
+    angle: float
+    """Of the joint, at the centre."""
     known: bool = False
 
 
@@ -34,15 +36,20 @@ def poses_of(head: Head, joint: str) -> Poses:
     for hinge in (hinge for chain in (head.neck, *head.eyes) for hinge in chain.hinges):
         if hinge.joint == joint:
             first, second = (f"as far {way} as it may go" for way in WAYS[hinge.role])
-            return Poses("to look straight ahead, level", first, second, hinge.gain)
+            limits = head.joints[joint]
+            if limits.lower < 0 < limits.upper:
+                ahead = "to look straight ahead, level, as at its zero in the URDF"
+                return Poses(ahead, first, second, hinge.gain, 0.0)
+            rest = f"to its rest, at {math.degrees(limits.rest):.0f}° in the URDF"
+            return Poses(rest, first, second, hinge.gain, limits.rest)
     feature = next(f for f in (*head.lids, *head.brows, *head.whiskers) if f.joint == joint)
     words = ("normally open", "closed", "wide open")
     if feature not in head.lids:
         words = ("neutral", "fully lowered", "fully raised")
     centre, low, high = (f"until it is {word}" for word in words)
     if feature.low == feature.neutral:
-        return Poses(centre, high, low, feature.high - feature.neutral, known=True)
-    return Poses(centre, low, high, feature.low - feature.neutral, known=True)
+        return Poses(centre, high, low, feature.high - feature.neutral, feature.neutral, known=True)
+    return Poses(centre, low, high, feature.low - feature.neutral, feature.neutral, known=True)
 
 
 def measure(
@@ -83,4 +90,4 @@ def measure(
     usual = clamp(round(min(joint.velocity, kind.speed * gear), 2), *SPEEDS)
     speed = terminal.number("  Its top speed, in rad/s", usual, *SPEEDS)
     direction = sign if poses.travel > 0 else -sign
-    return Servo(*place, centre, direction, (low, high), speed, gear, joint.rest)
+    return Servo(*place, centre, direction, (low, high), speed, gear, poses.angle)

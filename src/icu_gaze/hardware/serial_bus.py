@@ -27,9 +27,10 @@ class _Family(NamedTuple):
 
 
 # Feetech's model number holds the series in one byte. The three lone numbers are MX 2.0 firmware.
+# An X servo's other position modes keep whole turns, and would unwind them at the first goal.
 FAMILIES = {
     "dynamixel_x": _Family(
-        "Xl330", {30, 311, 321, *range(1000, 1400)}, position_modes=(3, 5), reads_together=True
+        "Xl330", {30, 311, 321, *range(1000, 1400)}, position_modes=(3,), reads_together=True
     ),
     "dynamixel_mx": _Family("Mx", {29, 310, 320, 360}, OLD_LIMITS),
     "dynamixel_ax": _Family("Ax", {12, 18, 300}, OLD_LIMITS),
@@ -91,7 +92,7 @@ class SerialBus:
         low, high = (self._read(servo, name) for name in self._family.limits)
         modes = self._family.position_modes
         if low >= high or (modes and self._read(servo, "operating_mode") not in modes):
-            raise ServoError("is not in position mode: set that with its maker's tool")
+            raise ServoError("is not in plain position mode: set that with its maker's tool")
         return low, high
 
     def positions(self, servos: Sequence[int]) -> dict[int, float]:
@@ -126,6 +127,9 @@ class SerialBus:
         if self._family.limits == OLD_LIMITS and not self._read(servo, "torque_limit"):
             self._write("torque_limit", {servo: self._read(servo, "max_torque")})  # after an alarm
         self._write("torque_enable", {servo: 1})
+        if self._is_x and (status := self.status(servo)).bad_voltage and not status.powered:
+            self._call("reboot", servo)  # it is set to shut down for its voltage too
+            raise ServoError("is restarting after its supply was out of range")
 
     def move(self, goals: Mapping[int, float]) -> None:
         self._write("goal_position", {servo: round(goal) for servo, goal in goals.items()})

@@ -34,10 +34,18 @@ def given(path: str | Path, node: str) -> dict[str, object]:
     file = locate(path)
     check(file)
     with located(file):
-        defaults = default_params(node)
-        changes = _ours(select(read(file), f"/{node}", declarations(defaults)))
+        defaults, sections = default_params(node), read(file)
+        changes = _ours(select(sections, _only_one(sections, node), declarations(defaults)))
         updated(defaults, changes)
     return changes
+
+
+def _only_one(sections: Sections, node: str) -> str:
+    """The node's full name. Without ROS there is one robot, in whichever namespace the file has."""
+    named = [each for each in sections if each.endswith(f"/{node}") and "*" not in each]
+    if len(named) > 1 and f"/{node}" not in named:
+        raise InputError(f"it is for several robots, {' and '.join(named)}: keep one")
+    return named[0] if len(named) == 1 else f"/{node}"
 
 
 def locate(name: str | Path) -> Path:

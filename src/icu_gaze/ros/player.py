@@ -57,6 +57,7 @@ class Player:
         context = read_context(bag)
         robot = context.head().robot
         self._own_frames = {context.prefix + joint.child for joint in robot.joints.values()}
+        self._learn_frames(String(data=context.description))
         self._holds_faces = only_inputs and any(topic.startswith(HUMANS) for topic in topics)
         if self._holds_faces:
             node.create_subscription(String, "robot_description", self._learn_frames, LATCHED)

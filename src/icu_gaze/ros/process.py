@@ -17,21 +17,20 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.ros import param_files
 from icu_gaze.ros.catalog import BAD_INPUT, COMPLAINT, READY
 from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.stopping import STOPS, catch_stops
 
 
 def run(make_node: Callable[[], IcuNode[Any]]) -> int:
     """Spin a node until it is signalled. This is the body of every node's `main`."""
     # `ros2 launch` repeats the terminal's SIGINT, which would break a `finally` block.
-    signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _: signals.append(received))
+    stopped = catch_stops()
     try:
-        _spin(make_node, stopped=lambda: bool(signals))
+        _spin(make_node, stopped)
     except (InputError, ParameterException) as error:
         print(f"{COMPLAINT}{error}", file=sys.stderr)
         return BAD_INPUT
     finally:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in STOPS:
             signal.signal(number, signal.SIG_IGN)
         rclpy.try_shutdown()
     return 0

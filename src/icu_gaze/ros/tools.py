@@ -31,11 +31,16 @@ def tool_node(name: str, namespace: str = "") -> Iterator[Any]:
 
 
 def refuse_a_real_head(node: Any, way_round: str, trajectory: str = "joint_trajectory") -> None:
-    """Whatever reports joints or obeys trajectories, and is not our simulator, may be hardware."""
+    """Whatever reports joints or obeys trajectories, and is not our simulator, may be hardware.
+
+    It counts in any namespace, since /tf and /clock are everyone's.
+    """
 
     def suspects() -> list[str]:
-        ends = node.get_publishers_info_by_topic(node.resolve_topic_name("joint_states"))
-        ends += node.get_subscriptions_info_by_topic(node.resolve_topic_name(trajectory))
+        ends = node.get_subscriptions_info_by_topic(node.resolve_topic_name(trajectory))
+        for topic, _ in node.get_topic_names_and_types():
+            if topic.endswith("/joint_states"):
+                ends += node.get_publishers_info_by_topic(topic)
         return [end.node_name for end in ends if not end.node_name.startswith(HARMLESS)]
 
     discover(lambda: any(name != UNNAMED for name in suspects()))

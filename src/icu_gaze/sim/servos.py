@@ -1,6 +1,7 @@
 """Simulated servos, with lag and speed limits, behind trajectory controllers."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from icu_gaze.core.errors import unknown
@@ -43,6 +44,11 @@ class Servos:
             topic: Controller(joints, [self.positions[name] for name in joints])
             for topic, joints in self._head.controllers.items()
         }
+
+    def place(self, positions: Mapping[str, float]) -> None:
+        """Put the servos there at once, and hold them."""
+        self.positions |= {name: positions[name] for name in self.positions if name in positions}
+        self.restart()
 
     def command(self, trajectory: Trajectory, t: float, topic: str | None = None) -> None:
         """Take a trajectory at time `t`, or raise `InputError` as the real controller would refuse.

@@ -20,8 +20,10 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.ros import param_files
 from icu_gaze.ros.catalog import COMPLAINT, READY
 from icu_gaze.ros.launching.xml_files import Launched
+from icu_gaze.ros.stopping import catch_stops
 
 GRACE = 1.5  # seconds that nodes get to end by themselves
+LONGER_GRACE = {"servo_driver": 30.0, "recorder": 30.0}  # to park, and to write the index
 POLL = 0.05
 SLOWEST_START = 60.0  # seconds
 KILLS = (signal.SIGKILL, signal.SIGTERM)
@@ -32,6 +34,7 @@ class _Child:
     def __init__(self, node: Launched, folder: Path) -> None:
         self.name, self.respawn = node.name, node.respawn
         self.is_dispensable = node.executable == "recorder"
+        self.grace = LONGER_GRACE.get(node.executable, GRACE)
         self.ready = False
         """Whether it has ever been up. Until then, a failure lies in what the user gave it."""
         self._lines: deque[str] = deque(maxlen=BACKLOG)
@@ -84,18 +87,16 @@ def launch(nodes: list[Launched]) -> None:
     """Run until a signal comes. If a node cannot start, end the rest and raise `InputError`."""
     for file in dict.fromkeys(p for node in nodes for p in node.params if isinstance(p, Path)):
         param_files.check(file)
-    signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda received, _: signals.append(received))
+    stopped = catch_stops()
     children: list[_Child] = []
     with TemporaryDirectory(prefix="icu_launch_") as folder:
         try:
             for node in nodes:
                 children.append(_Child(node, Path(folder)))
-            failed = _watch(children, stopped=lambda: bool(signals))
+            failed = _watch(children, stopped)
         finally:
             _stop(children)
-    if signals:
+    if stopped():
         with suppress(OSError):  # the terminal may be gone
             for child in children:
                 child.show_output()
@@ -150,10 +151,10 @@ def _command(node: Launched, stem: Path) -> list[str]:
 def _stop(children: list[_Child]) -> None:
     for child in children:
         child.process.terminate()
-    deadline = time.monotonic() + GRACE
+    asked = time.monotonic()
     for child in children:
         try:
-            child.process.wait(max(0.0, deadline - time.monotonic()))
+            child.process.wait(max(0.0, asked + child.grace - time.monotonic()))
         except subprocess.TimeoutExpired:
             child.process.kill()
             child.process.wait()

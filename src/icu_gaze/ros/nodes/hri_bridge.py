@@ -22,6 +22,7 @@ from icu_gaze.ros.tf import Link, TfBroadcaster, listen_to_tf
 from icu_gaze.tracking.ros4hri import GROUPS, HUMANS, Humans, Ros4hriParams
 from icu_gaze.wire.people import read_people
 
+LISTS = {f"{group}/tracked" for group in GROUPS}
 SURVEY = 0.25  # seconds between looks at who publishes, and how
 
 
@@ -58,10 +59,11 @@ class _Reader:
         self._humans = Humans(self._transforms, self._node.params, self._node.params.frame_prefix)
         while self._subscriptions:
             self._node.destroy_subscription(self._subscriptions.popitem()[1])
+        self._subscribe(LISTS)
 
     def _step(self) -> None:
         node, now = self._node, self._node.now()
-        names = {f"{group}/tracked" for group in GROUPS} | self._humans.detail_topics()
+        names = LISTS | self._humans.detail_topics()
         if names != self._subscriptions.keys() or time.monotonic() > self._surveyed + SURVEY:
             self._subscribe(names)
         sources = [f"{HUMANS}{group}/tracked" for group in ("faces", "bodies")]

@@ -50,6 +50,7 @@ class Recorder(IcuNode[Params]):
         self._ended = -math.inf
         if self._out and self.memory.recall("restarts"):
             self._out = str(_unused(Path(self._out).expanduser()))
+        self.when_time_jumps(self._begin_again)
         # One that was stopped before a restart must not begin a bag, only to end it at once.
         if self.params.recording and self.memory.recall("tuned", {}).get("recording", True):
             self._begin(self.params)
@@ -98,6 +99,17 @@ class Recorder(IcuNode[Params]):
         self.health.values.update(bag=self._folder.absolute(), messages=0)
         print(f"Recording to {self._folder}", flush=True)
 
+    def _begin_again(self) -> None:
+        """Readers sort by time, so the laps of a looping clock would be shuffled together."""
+        if self._spool:
+            self.close()
+            first = self.params.out
+            self._out = first and str(_unused(Path(first).expanduser()))
+            try:
+                self._begin(self.params)
+            except InputError as error:
+                self.health.count("not begun", f"stopped recording: {error}")
+
     def _resolved(self, name: str, only_expand: bool = False) -> str:
         try:
             return str(self.resolve_topic_name(name, only_expand=only_expand))
@@ -133,6 +145,7 @@ class Recorder(IcuNode[Params]):
         self._taps.append(self.create_subscription(message_type(kind), source, keep, qos, raw=True))
 
     def _keep(self, topic: Topic, data: bytes) -> None:
+        self.now()  # notices a jump before anything is stamped with it
         self._unheard.discard(topic.name)
         nanoseconds = self.get_clock().now().nanoseconds
         if (

@@ -61,18 +61,18 @@ class SelectiveAttentionNode(IcuNode[Params]):
     def _weigh(self, events: Events) -> None:
         if (stamp := self._watchdog.admit(events.stamp)) is not None:
             self._latest = replace(events, stamp=stamp)
-            self._step(self._latest)
+            self._step(self._latest, answers=events.stamp)
 
     def _idle(self, now: float) -> None:
         if latest := self._latest:
-            self._step(Events(now, latest.frame, latest.head, latest.body, blind=True))
+            self._step(latest.stand_in(now))
 
-    def _step(self, events: Events) -> None:
+    def _step(self, events: Events, answers: float = 0.0) -> None:
         attention = self._attention
         timeouts = attention.rules.floor.timeouts
         self._looks.before_step(events.frame)
         focus = attention.step(events)
-        self._focus.publish(to_message(focus))
+        self._focus.publish(to_message(replace(focus, answers=answers)))
         self._looks.after_step(focus, attention.commands.outcomes)
         if attention.rules.floor.timeouts > timeouts:
             self.health.count("stuck speech", "the robot's speech never ended; taking it as over")

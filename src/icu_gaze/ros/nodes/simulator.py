@@ -15,12 +15,12 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.params import Value, number, switch, text
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import LookAt, Speech
-from icu_gaze.core.signals import Signal
+from icu_gaze.core.signals import SHARED_TOPIC, Signal
 from icu_gaze.core.task import Objects, Sound, TaskProgress
 from icu_gaze.head.profile import load_head
-from icu_gaze.ros.joints import joint_state_message, trajectory_from_message
+from icu_gaze.ros.joints import joint_state_message, positions_from_message, trajectory_from_message
 from icu_gaze.ros.messages import to_message, to_time
-from icu_gaze.ros.node import IcuNode
+from icu_gaze.ros.node import ANY_PUBLISHER, IcuNode
 from icu_gaze.ros.process import run
 from icu_gaze.ros.robot_params import RobotParams
 from icu_gaze.ros.tf import TfBroadcaster
@@ -31,12 +31,16 @@ from icu_gaze.sim.world import Output, World, WorldParams
 
 PERIOD = 0.02  # seconds between joint states
 CAST_TICKS = 5  # joint states for each cast
+POSE_TICKS = 10  # and for each pose that is kept for a restart
 
 
 @dataclass(frozen=True)
 class Params(WorldParams, RobotParams):
     scenario: str = text(
         "none", "A file, or a bundled one's name. none simulates the servos alone.", read_only=True
+    )
+    simulate_servos: bool = switch(
+        True, "Off, something else moves the head and reports joint_states.", read_only=True
     )
     loop: bool = switch(True, "Play the scenario again when it ends.", read_only=True)
     patience: float = number(
@@ -54,12 +58,16 @@ class Simulator(IcuNode[Params]):
         self._world: World | None = None
         self._objects: Objects | None = None
         self._ticks = 0
-        self._commanded = False
+        self._commanded = not params.simulate_servos
         self._speaking = self._told_to_speak = False
         self._frame = f"{params.frame_prefix}odom"
-        self._joint_states = self.create_publisher(JointState, "joint_states", 10)
-        for topic in self._head.controllers:
-            self.listen(JointTrajectory, topic, partial(self._command, topic))
+        if params.simulate_servos:
+            self._servos.place(self.memory.recall("pose", {}))  # as real ones outlast a restart
+            self._joint_states = self.create_publisher(JointState, "joint_states", 10)
+            for topic in self._head.controllers:
+                self.listen(JointTrajectory, topic, partial(self._command, topic))
+        else:
+            self.poll(JointState, "joint_states", self._follow, ANY_PUBLISHER)
         if self._scenario:
             self._tf = TfBroadcaster(self)
             self._outputs = {
@@ -68,7 +76,7 @@ class Simulator(IcuNode[Params]):
                 TaskProgress: self.create_publisher(msg.TaskProgress, "task_progress", 100),
                 Speech: self.create_publisher(msg.Speech, "speech", 10),
                 Emotion: self.create_publisher(msg.Emotion, "emotion", 10),
-                Signal: self.create_publisher(msg.Signal, "/staged_actions", 100),
+                Signal: self.create_publisher(msg.Signal, SHARED_TOPIC, 100),
                 Sound: self.create_publisher(Vector3Stamped, "sound_direction", 10),
             }
             self._look_at = ActionClient(self, action.LookAt, "look_at")
@@ -104,10 +112,17 @@ class Simulator(IcuNode[Params]):
         self._commanded = True
         self._servos.command(trajectory_from_message(message), self._advance(), topic)
 
+    def _follow(self, message: JointState) -> None:
+        self._servos.place(positions_from_message(message))
+
     def _tick(self) -> None:
         self._ticks += 1
         now, servos = self._advance(), self._servos
-        self._joint_states.publish(joint_state_message(now, servos.positions, servos.velocities))
+        if self.params.simulate_servos:
+            state = joint_state_message(now, servos.positions, servos.velocities)
+            self._joint_states.publish(state)
+            if self._ticks % POSE_TICKS == 0:
+                self.memory.keep("pose", {**servos.positions})
         if self._scenario:
             base = self._world.base(now) if self._world else self._scenario.base_pose(0)
             root = self.params.frame_prefix + self._head.robot.root

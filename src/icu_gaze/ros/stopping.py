@@ -1,0 +1,16 @@
+"""Signals that ask a process to end. They only set a flag, so that a second one breaks nothing."""
+
+import signal
+from collections.abc import Callable
+
+STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def catch_stops() -> Callable[[], bool]:
+    """Returns a function that tells whether one has come."""
+    received: list[int] = []
+    for stop in STOPS:
+        under_nohup = stop == signal.SIGHUP and signal.getsignal(stop) == signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(stop, lambda number, _: received.append(number))
+    return lambda: bool(received)
