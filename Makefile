@@ -28,6 +28,7 @@ lint: setup
 # An editable install copies share/, and `ros2 launch` reads that copy.
 setup: .venv/installed
 	@cp -r launch config urdf .venv/share/icu_head/
+	@$(BIN)/python -m compileall -q src
 
 colcon-check: $(BIN)/uv
 	bash .ci/colcon-check

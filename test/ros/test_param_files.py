@@ -41,9 +41,11 @@ def test_a_value_is_found_however_ros_lets_it_be_written(load, text):
     assert load(text).force.user_weight == 2
 
 
-def test_a_section_for_another_namespace_does_not_apply(load):
+def test_without_ros_a_section_applies_in_any_namespace_unless_the_root_has_its_own(load):
     text = "robot_2: {event_evaluator: {ros__parameters: {force.user_weight: 2}}}"
-    assert load(text).force.user_weight == 0.2
+    assert load(text).force.user_weight == 2
+    own = "event_evaluator: {ros__parameters: {force.distance_weight: 1}}"
+    assert load(f"{text}\n{own}").force.user_weight == 0.2
 
 
 @pytest.mark.parametrize(

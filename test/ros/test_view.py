@@ -8,7 +8,6 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import msgspec
-import psutil
 import pytest
 import viser
 import yaml
@@ -19,7 +18,7 @@ from rclpy.parameter import parameter_value_to_python
 from sensor_msgs.msg import JointState
 from support import browser as web
 from support.bags import read_all
-from support.graph import Graph
+from support.graph import Graph, process_of
 from visualization_msgs.msg import MarkerArray
 from websockets.sync.client import connect
 
@@ -110,11 +109,6 @@ def tab(page, name):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
-
-
-def process_of(launch, node):
-    (found,) = (p for p in psutil.Process(launch.popen.pid).children() if node in p.cmdline())
-    return found
 
 
 def subscriptions_of(graph, node):
@@ -229,12 +223,16 @@ class TestSimulator:
             address.replace("http", "ws"), subprotocols=protocol, max_size=None, proxy=None
         ) as line:
             line.send(msgspec.msgpack.encode(CAMERA))
-            messages = messages_from(line)
-            slider = next(m for m in messages if m.get("props", {}).get("label") == "Extroversion")
-            update = {"type": "GuiUpdateMessage", "uuid": slider["uuid"]}
-            for updates in ({"removed": True}, {"value": math.nan}, {"value": 1.0}):
-                line.send(msgspec.msgpack.encode({**update, "updates": updates}))
-            assert any("read-only" in m.get("updates", {}).get("content", "") for m in messages)
+            for message in messages_from(line):
+                # The slider is made anew as each node is found, so each one is tried.
+                if message.get("props", {}).get("label") == "Extroversion":
+                    slider, update = message, {"type": "GuiUpdateMessage", "uuid": message["uuid"]}
+                    for updates in ({"removed": True}, {"value": math.nan}, {"value": 1.0}):
+                        line.send(msgspec.msgpack.encode({**update, "updates": updates}))
+                if "read-only" in message.get("updates", {}).get("content", ""):
+                    break
+            else:
+                pytest.fail("it closed the line without a refusal")
         assert slider["props"]["disabled"]
         assert value(graph, ATTENTION, "idle.gaito.extroversion") == 0.5
         view.stop()

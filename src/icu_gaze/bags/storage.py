@@ -141,4 +141,7 @@ def summary(path: Path) -> Iterator[Any]:
 
 def chunk_at(file: IO[bytes], index: ChunkIndex) -> list[Any]:
     file.seek(index.chunk_start_offset + PREFIX)
-    return breakup_chunk(Chunk.read(ReadDataStream(file)), validate_crc=True)
+    chunk = Chunk.read(ReadDataStream(file))
+    if chunk.uncompressed_size != index.uncompressed_size:  # zeros would read as an empty chunk
+        raise ValueError("a chunk is damaged")
+    return breakup_chunk(chunk, validate_crc=True)

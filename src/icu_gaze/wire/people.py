@@ -10,24 +10,20 @@ from icu_gaze.core.task import ObjectOfInterest, Objects
 from icu_gaze.wire.codec import read, seconds
 
 T = TypeVar("T")
-BRIDGED = 1.0  # seconds for which a person's last good report stands in for bad ones
+BRIDGED = 15  # bad reports in a row, for which a person's last good one stands in
 
 
 class PeopleReader:
     """A NaN in one frame must not look like someone leaving and arriving again."""
 
     def __init__(self) -> None:
-        self._good: dict[str, tuple[float, Person]] = {}
+        self._good: dict[str, tuple[int, Person]] = {}
 
     def read(self, message: Any) -> tuple[People, list[str]]:
         people, faults = read_people(message)
-        before, now = self._good, {each.id: (people.stamp, each) for each in people.people}
-        self._good = {
-            each.id: report
-            for each in message.people
-            if (report := now.get(each.id) or before.get(each.id))
-            and abs(people.stamp - report[0]) <= BRIDGED
-        }
+        known = {id_: (age + 1, each) for id_, (age, each) in self._good.items() if age < BRIDGED}
+        known |= {each.id: (0, each) for each in people.people}
+        self._good = {each.id: known[each.id] for each in message.people if each.id in known}
         return replace(people, people=tuple(each for _, each in self._good.values())), faults
 
 
