@@ -67,6 +67,13 @@ def test_a_slow_computer_keeps_to_the_budget_and_starves_nobody():
     assert all(ran.values())
 
 
+@pytest.mark.parametrize(("waited", "faces"), [(0, 11), (0.008, 7), (5, 4)])
+def test_a_late_image_gets_less_time_but_never_none(waited, faces):
+    scheduler, jobs = Scheduler(), [Job("face", person, 1 / 60) for person in range(20)]
+    scheduler.choose(jobs, 0, PARAMS)
+    assert len(scheduler.choose(jobs, 1 / 30, PARAMS, waited)) == faces
+
+
 @pytest.mark.parametrize("size", [(480, 270), (640, 480), (720, 1280), (3840, 2160)])
 @pytest.mark.parametrize("hfov", [0.9, 1.2, 2.0])
 def test_every_far_face_lies_whole_in_some_tile(size, hfov):

@@ -42,6 +42,8 @@ class Frame:
     voice: bool | None = None
     on_head: bool = False
     """These three are as in `Sighting`."""
+    waited: float = 0.0
+    """By how many seconds it came later than this camera's images can."""
 
     def pixels(self, *points: Vec3) -> Points:
         """Where points of the fixed frame appear."""

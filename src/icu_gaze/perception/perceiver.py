@@ -57,7 +57,7 @@ class Perceiver:
         subjects = self._in_view(view)
         survey = Survey(frame, subjects, self._models, self.params)
         jobs = self._jobs(frame, subjects, focus)
-        chosen = self._scheduler.choose(jobs, frame.stamp, self.params.budget)
+        chosen = self._scheduler.choose(jobs, frame.stamp, self.params.budget, frame.waited)
         for job in sorted(chosen, key=lambda job: _ORDER.index(job.kind)):
             with self._scheduler.timing(job):
                 _run(job, survey)

@@ -16,6 +16,7 @@ TYPICAL_COSTS: dict[Kind, float] = {  # seconds, on one core of a recent desktop
     "body search": 0.008,
 }
 COST_EASING = 0.05  # for each job
+MOST_CUT = 0.6  # of an image's time; on a slow computer, every image has waited
 FRAME_JITTER = 0.2  # of the time between images; without it, jitter would bring jobs forward
 
 
@@ -51,10 +52,16 @@ class Scheduler:
         self._done: dict[tuple[Kind, Hashable], float] = {}
         self._stamp: float | None = None
 
-    def choose(self, jobs: Iterable[Job], stamp: float, params: BudgetParams) -> list[Job]:
-        """The jobs that cannot wait for the next image, most overdue first, while time lasts."""
+    def choose(
+        self, jobs: Iterable[Job], stamp: float, params: BudgetParams, waited: float = 0.0
+    ) -> list[Job]:
+        """The jobs that cannot wait for the next image, most overdue first, while time lasts.
+
+        The time that this image has `waited` counts as spent, or the next would wait as well.
+        """
         dt = 0.0 if self._stamp is None else stamp - self._stamp
         allowance = min(params.load * dt, params.frame_time) if dt > 0 else params.frame_time
+        allowance -= min(waited, MOST_CUT * allowance)
         self._stamp, next_image = stamp, stamp + (1 - FRAME_JITTER) * dt
         jobs = list(jobs)
         self._done = {job[:2]: self._done.get(job[:2], stamp - 1.5 * job.period) for job in jobs}

@@ -27,6 +27,7 @@ from icu_gaze.wire.codec import seconds
 GRACE = 2.0  # seconds that other topics get to connect, before their absence is news
 POLL = 0.004  # seconds
 BACKLOG = 4  # images that may wait for their transform or depth
+RECENT_IMAGES = 60
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class FeedParams:
 class _Arrival(NamedTuple):
     stamp: float
     message: Any
+    waited: float
 
 
 class CameraFeed:
@@ -89,6 +91,7 @@ class CameraFeed:
     def _reset(self) -> None:
         self._gate = StampGate()
         self._images: deque[_Arrival] = deque(maxlen=BACKLOG)
+        self._ages: deque[float] = deque(maxlen=RECENT_IMAGES)
         self._depths: deque[Image] = deque(maxlen=BACKLOG)
         self._poll.cancel()
 
@@ -113,7 +116,8 @@ class CameraFeed:
         if stamp is not None:
             if not self._images:
                 self._waiting_since = self._last_image
-            self._images.append(_Arrival(stamp, message))
+            self._ages.append(now - stamp)  # the least of them is the camera's own delay
+            self._images.append(_Arrival(stamp, message, now - stamp - min(self._ages)))
             self._deliver()
 
     def _deliver(self) -> None:
@@ -144,7 +148,7 @@ class CameraFeed:
         return not (head and self._mount(head).is_late(camera, image.stamp))
 
     def _frame(self, image: _Arrival) -> Frame | None:
-        stamp, message = image
+        stamp, message, waited = image
         try:
             raw = isinstance(message, Image)
             pixels = decode_colour(message) if raw else decode_compressed(message.data)
@@ -170,6 +174,7 @@ class CameraFeed:
             self._depth_for(message, pixels),
             place.robot_eyes,
             on_head=place.on_head,
+            waited=waited,
         )
 
     def _mount(self, head: Head) -> CameraMount:
