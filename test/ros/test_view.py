@@ -142,6 +142,18 @@ class TestSimulator:
             press(page, "Reset")
             graph.wait_for(lambda: where() == START, "the script")
 
+    def test_the_room_stays_in_the_picture_when_that_narrows(self, live):
+        page, room, size = live.page, SHOTS["Room"], live.page.viewport_size
+        fits = """wanted => { const {fov, aspect} = window.__viserMutable.camera;
+            return Math.abs(aspect * Math.tan(fov * Math.PI / 360) - wanted) < 0.005 }"""
+        half_width = room.aspect * math.tan(math.radians(room.fov_deg / 2))
+        aspect = "window.__viserMutable.camera.aspect"
+        wide = page.evaluate(aspect)
+        page.set_viewport_size({**size, "width": size["width"] - 100})
+        page.wait_for_function(f"{aspect} < {wide}", polling=50)
+        page.wait_for_function(fits, arg=half_width, polling=50)
+        page.set_viewport_size(size)
+
     def test_people_are_added_directed_and_removed_and_the_robot_speaks(self, live):
         graph, page = live.graph, live.page
         tab(page, "Scene")
@@ -175,6 +187,9 @@ class TestSimulator:
         box.fill("500")
         live.page.get_by_text("input_timeout must be a number from 0.1 to 60 s").wait_for()
         live.graph.wait_for(lambda: box.input_value() == "1", "the value that holds")
+        change(live.graph, EVALUATOR, "input_timeout", 2.0)
+        live.page.get_by_text("input_timeout must be").wait_for(state="hidden")
+        change(live.graph, EVALUATOR, "input_timeout", 1.0)
 
     def test_a_persona_is_taken_on_saved_and_put_off(self, live):
         graph, page, name = live.graph, live.page, "conversation.gaze_level"

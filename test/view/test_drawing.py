@@ -75,6 +75,14 @@ def test_a_choice_shows_each_term_and_the_habituation_until_the_next_choice():
     assert all(part in text for part in ("distance 0.05", "progress 0.56", "habituation 0.45"))
 
 
+def test_a_look_without_a_contest_is_told_from_a_choice_that_was_missed():
+    heard = Heard()
+    heard.hear_focus(Focus(1, "", Vec3(), "cup"))
+    assert "before this page opened" in why.attention(heard)
+    heard.hear_focus(Focus(2, "", Vec3(), "a", since=2))
+    assert "No contest" in why.attention(heard)
+
+
 def test_a_stages_bar_fills_over_its_declared_time():
     heard = Heard(settings={"event_evaluator": Settings({}, {"staged.hint.interruptible": 2.0})})
     heard.hear_focus(Focus(0, "", Vec3()))

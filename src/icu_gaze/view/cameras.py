@@ -37,7 +37,7 @@ class Cameras:
         self._server = server
         self._face, self._first = Pose(), "Room"
         self._room: Shot | None = None
-        self._placed: set[int] = set()
+        self._taken: dict[int, Shot] = {}
         self._inside: dict[int, tuple[str, Vec3 | None]] = {}
 
     @property
@@ -49,14 +49,14 @@ class Cameras:
         level = Pose(face.position, level_frame(face))
         if (level, room, first) != (self._face, self._room, self._first):
             self._face, self._room, self._first = level, room, first
-            self._placed.clear()
+            self._taken.clear()
             shot, initial = self._shot(first), self._server.initial_camera
             initial.position, initial.look_at = shot.position, shot.look_at
             initial.fov = math.radians(shot.fov_deg)
 
     def cut(self, client: viser.ClientHandle, name: str) -> None:
         self._inside.pop(client.client_id, None)
-        _take(client, self._shot(name))
+        self._take(client, self._shot(name))
 
     def hides_face(self, eyes: Vec3, clients: Iterable[viser.ClientHandle]) -> bool:
         """Whether someone stands between a browser and the robot's face."""
@@ -76,9 +76,12 @@ class Cameras:
     def follow(self, clients: Mapping[int, viser.ClientHandle], eyes: Mapping[str, Vec3]) -> None:
         """`eyes` are in the scene's frame."""
         self._inside = {id_: inside for id_, inside in self._inside.items() if id_ in clients}
-        for id_ in clients.keys() - self._placed:
-            self.cut(clients[id_], self._first)
-        self._placed = set(clients)
+        self._taken = {id_: shot for id_, shot in self._taken.items() if id_ in clients}
+        for id_, client in clients.items():
+            if id_ in self._taken:  # the panels dock, and narrow the scene, after the first shot
+                _fit(client.camera, self._taken[id_])
+            else:
+                self.cut(client, self._first)
         for id_, (person, before) in list(self._inside.items()):
             if person not in eyes:
                 self.cut(clients[id_], self._first)
@@ -87,7 +90,8 @@ class Cameras:
                 face = self._face.position
                 if (distance := face.distance(eyes[person])) > 0.1:
                     fov = clamp(math.degrees(2 * math.atan(0.36 / distance)), 8, 70)
-                    _take(clients[id_], Shot(eyes[person], face, fov, min(OWN_HEAD, distance / 2)))
+                    near = min(OWN_HEAD, distance / 2)
+                    self._take(clients[id_], Shot(eyes[person], face, fov, near))
 
     def _shot(self, name: str) -> Shot:
         if self._room and name == "Room":
@@ -95,11 +99,15 @@ class Cameras:
         shot, place = SHOTS[name], self._face.apply
         return replace(shot, position=place(shot.position), look_at=place(shot.look_at))
 
+    def _take(self, client: viser.ClientHandle, shot: Shot) -> None:
+        camera, self._taken[client.client_id] = client.camera, shot
+        with client.atomic(), suppress(ValueError):  # the camera's last state is the browser's word
+            camera.position, camera.look_at = shot.position, shot.look_at
+            camera.near = shot.near
+            _fit(camera, shot)
 
-def _take(client: viser.ClientHandle, shot: Shot) -> None:
-    camera = client.camera
+
+def _fit(camera: viser.CameraHandle, shot: Shot) -> None:
+    """Orbiting and zooming leave the angle alone, so this undoes neither."""
     widening = max(1.0, shot.aspect * camera.image_height / max(camera.image_width, 1))
-    with client.atomic(), suppress(ValueError):  # the camera's last state is the browser's word
-        camera.position, camera.look_at = shot.position, shot.look_at
-        camera.fov = 2 * math.atan(widening * math.tan(math.radians(shot.fov_deg) / 2))
-        camera.near = shot.near
+    camera.fov = 2 * math.atan(widening * math.tan(math.radians(shot.fov_deg) / 2))

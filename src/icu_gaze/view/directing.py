@@ -34,7 +34,8 @@ class Directing:
         off = desk.read_only
         self._folder = gui.add_folder("People", visible=False)
         with self._folder:
-            gui.add_html(block(line("Drag a person to move them. Click one to see as they do.")))
+            how = "Click a person" if off else "Drag a person to move them. Click one"
+            gui.add_html(block(line(f"{how} to see as they do.")))
             self._who: Any = gui.add_dropdown("Person", [NOBODY])
             self._switches = {
                 action: Mirror(gui.add_checkbox(label, False, disabled=off))

@@ -77,8 +77,8 @@ class Heard:
     image: Latest[Pixels] = field(default_factory=Latest)
     base: Pose = Pose()
     """The URDF's root in the fixed frame."""
-    claims: tuple[Claim, ...] = ()
-    """Of the last choice."""
+    claims: tuple[Claim, ...] | None = None
+    """Of the last choice: empty if it had no contest, and None if it was not heard."""
     spans: deque[Span] = field(default_factory=deque)
     stage_since: float = 0.0
     health: dict[str, Status] = field(default_factory=dict)
@@ -92,7 +92,7 @@ class Heard:
             self.spans.popleft()
 
     def forget_the_past(self) -> None:
-        self.claims = ()
+        self.claims = None
         self.spans.clear()
 
     def everyone(self) -> tuple[Person, ...]:
@@ -111,7 +111,9 @@ class Heard:
 
     def hear_focus(self, focus: Focus) -> None:
         before = self.focus.value
-        if focus.claims or before is None or before.since != focus.since:
+        if before is None:
+            self.claims = focus.claims or None
+        elif focus.claims or before.since != focus.since:
             self.claims = focus.claims
         self.focus.put(focus, self.t)
         last = self.spans[-1] if before and self.spans else None

@@ -51,9 +51,11 @@ class Knob:
         value, t = self._heard.setting(self._node, self._name), self._heard.t
         if value is None:
             return
-        if self._text:  # what is being typed stays until the node's value changes
-            if value != self._shown:
-                self._shown, self._text.value = value, _as_text(value)
+        if value != self._shown:  # until then, a refusal and what is being typed stay
+            self._shown, self._refusal.visible = value, False
+            if self._text:
+                self._text.value = _as_text(value)
+        if self._text:
             return
         if (edit := self._mirror.edit(t)) is not None:
             self._set(edit)

@@ -107,7 +107,8 @@ class Page:
             self._floor = min(head.robot.pose(link, {}).position.z for link in head.robot.links)
             self._room.arrange(head.face_in_root, self._floor)
         joints = {**head.rest, **heard.joints}
-        model.show(joints)
+        with self._server.atomic():  # or one eyelid may close a frame before the other
+            model.show(joints)
         visible = self._gaze.value and not self._cameras.is_inside_someone
         self._room.show_gaze(heard, head.gaze(joints), visible=visible)
 
@@ -158,6 +159,7 @@ class Page:
             focus, face = self._heard.focus.value, self._directing.face.position
             nearest = min(people, key=lambda id_: people[id_].distance(face))
             person = focus.target if focus and focus.target in people else nearest
+            self._directing.select(person)
             self._cameras.enter(event.client, person)
 
     def _see_as(self, id_: str, event: viser.SceneNodePointerEvent[Any]) -> None:

@@ -15,7 +15,7 @@ from icu_gaze.view.paint import GAZE, colour_of, short
 from icu_gaze.view.placing import Placed, add_frame, add_mesh, free_name
 
 MOST_OBJECTS = 50
-CLEAR_OF_FACE = 0.15  # metres of the ray that are left out
+CLEAR_OF_FACE = 0.3  # metres of the ray that are left out, or a stub would lie across a close-up
 RING = 0.135  # metres
 DASHES = 14
 
@@ -77,7 +77,8 @@ class Room:
         self._ray.handle.visible = self._ring.handle.visible = visible and focus is not None
         if visible and focus:
             target = heard.base.local(focus.position)
-            start = gaze.origin + gaze.direction * CLEAR_OF_FACE
+            clear = min(CLEAR_OF_FACE, 0.7 * target.distance(gaze.origin))
+            start = gaze.origin + gaze.direction * clear
             self._ray.place(Pose(start, Quat.facing(gaze.direction)))
             self._ring.place(Pose(target, Quat.facing(target - gaze.origin)))
             if abs((length := target.distance(start)) - self._length) > 0.03:

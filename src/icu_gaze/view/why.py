@@ -98,7 +98,7 @@ def _feelings(focus: Focus) -> Iterator[str]:
     felt = f"feels {words(affect.emotion)} {affect.intensity:.2f}" if affect.emotion else ""
     yield row(f"shows <b>{words(shown)}</b>", felt)
     yield bar((strength, OTHER_TERM))
-    yield row("mood", f"{affect.mood:+.2f}")
+    yield row("mood", f"{round(affect.mood, 2) or 0:+.2f}")
     half = abs(affect.mood) / 2
     lead, colour = (0.5, GOOD) if affect.mood >= 0 else (0.5 - half, BAD)
     yield bar((lead, "none"), (half, colour), mark=0.5)
@@ -137,12 +137,15 @@ def _stages(stage: str, progress: float) -> str:
 
 def _contest(heard: Heard) -> Iterator[str]:
     yield heading("The last choice")
-    rivals = sorted(heard.claims[1:], key=lambda claim: -claim.strength)
-    for place, claim in enumerate([*heard.claims[:1], *rivals][:MOST_CLAIMS]):
+    claims = heard.claims or ()
+    rivals = sorted(claims[1:], key=lambda claim: -claim.strength)
+    for place, claim in enumerate([*claims[:1], *rivals][:MOST_CLAIMS]):
         yield _claim(claim, won=place == 0)
-    if not heard.claims:
+    if heard.claims is None:
         yield line("It was made before this page opened.")
-    shown = {(claim.event.target, claim.event.cause) for claim in heard.claims}
+    elif not claims:
+        yield line("No contest: this look was commanded, or planned earlier.")
+    shown = {(claim.event.target, claim.event.cause) for claim in claims}
     events = heard.events.value.events if heard.events.value else ()
     if fresh := [event for event in events if (event.target, event.cause) not in shown]:
         yield heading("Calling for attention now")
