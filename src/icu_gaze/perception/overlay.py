@@ -60,8 +60,9 @@ def annotated(frame: Frame, people: People) -> Pixels:
         u, v = max(u, -10000), max(v, -10000)
         cv2.circle(canvas, (u, v), round(0.7 * width), ink, 1 + person.visible, cv2.LINE_AA)
         distance = person.position.distance(frame.pose.position)
+        pale = [(255 + channel) / 2 for channel in ink]  # pure blue is lost on the black outline
         for row, line in enumerate([f"{person.id} {distance:.1f} m", *states(person)]):
             place = u - width, v + width + 12 * (row + 1)
-            for shade, thickness in (((0, 0, 0), 3), (ink, 1)):
+            for shade, thickness in (((0, 0, 0), 3), (pale, 1)):
                 cv2.putText(canvas, line, place, 0, 0.4, shade, thickness, cv2.LINE_AA)
     return np.asarray(canvas, np.uint8)
