@@ -172,6 +172,8 @@ def test_ctrl_c_ends_every_node_without_a_traceback(graph, rivals, presses):
     ("arguments", "reason"),
     [
         (["camera", "source:=absent.mp4"], "absent.mp4: no such file"),
+        (["camera", f"source:={__file__}"], "test_graph.py"),
+        (["camera", "source:=97"], "/dev/video97"),
         (["sim", "scenario:=loby"], "the nearest valid name is 'lobby'"),
         (["sim", "params:=absent.yaml"], "absent.yaml: No such file"),
         (["sim", "use_sim_time:=maybe"], "use_sim_time"),
@@ -183,16 +185,6 @@ def test_bad_input_ends_the_launch_with_one_clear_line(graph, arguments, reason)
     code, output = icu(graph, "launch", *arguments, "view:=false", "force:=true")
     (line,) = output.splitlines()
     assert (code, line.startswith("icu launch: "), reason in line) == (1, True, True)
-
-
-@pytest.mark.parametrize(
-    ("source", "reason"), [(__file__, "test_graph.py"), ("'97'", "/dev/video97")]
-)
-def test_a_camera_that_cannot_open_its_source_ends_with_one_clear_line(graph, source, reason):
-    camera = graph.start_node("camera", source=source)
-    assert camera.wait() != 0
-    (line,) = camera.output.splitlines()
-    assert reason in line
 
 
 def test_without_its_servos_the_simulator_sees_from_where_another_head_is(graph, tmp_path):
