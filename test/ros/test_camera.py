@@ -6,13 +6,14 @@ import cv2
 import matplotlib.cbook
 import numpy as np
 import pytest
+from diagnostic_msgs.msg import DiagnosticArray
 from icu_head.msg import People
 from sensor_msgs.msg import CameraInfo, Image, JointState
 
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.head.profile import load_head
 from icu_gaze.ros.messages import to_time
-from icu_gaze.wire.codec import read
+from icu_gaze.wire.codec import read, seconds
 
 
 def test_a_video_loops(graph, tmp_path):
@@ -61,7 +62,7 @@ def test_a_camera_on_a_turning_head_sees_a_still_person_as_still(graph, tmp_path
     def seen():
         return [p for m in people if m.head_camera_fov for p in m.people if p.visible]
 
-    graph.repeat(0.02, move)
+    moving = graph.repeat(0.02, move)
     graph.wait_for(lambda: len(seen()) > 10, "someone")
     first, start = seen()[-1], graph.now()
     people.clear()
@@ -77,3 +78,12 @@ def test_a_camera_on_a_turning_head_sees_a_still_person_as_still(graph, tmp_path
     head["pan"] = lambda t: 0.0
     graph.wait_for(lambda: people[-1].people[0].visible, "the same person again")
     assert [person.id for person in people[-1].people] == [first.id]
+
+    # A picture of an old pose under a new stamp would make the person seem to have moved.
+    moving.cancel()
+    stopped, reports = graph.now(), graph.collect(DiagnosticArray, "/diagnostics")
+    silence = "pose has stopped arriving"
+    graph.wait_for(lambda: any(silence in s.message for r in reports for s in r.status), silence)
+    assert seconds(people[-1].header.stamp) < stopped
+    moving.reset()
+    graph.wait_for(lambda: seconds(people[-1].header.stamp) > stopped, "pictures again")

@@ -27,7 +27,7 @@ from icu_gaze.ros.tf import TfBroadcaster, listen_to_tf
 FIXED_FRAME = "fixed_camera_optical_frame"
 POLL = 0.005  # seconds
 RETRY = 1.0  # seconds between attempts to open a webcam that was unplugged
-STALE = 0.25  # seconds; a head that has sent no pose for this long is taken to be still
+SILENCE = 1.0  # seconds without a new pose of the head, after which that is news
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class CameraNode(IcuNode[Params]):
         self._head: Head | None = None
         self._calibration = Camera.load(Path(params.intrinsics)) if params.intrinsics else None
         self._webcam: Webcam | None = None
-        self._retry_at = 0.0
+        self._retry_at = self._drawn_at = 0.0
         if device := device_of(params.source):
             self._webcam = self._open(device)
             self.create_timer(POLL, lambda: self._capture(device))
@@ -118,22 +118,31 @@ class CameraNode(IcuNode[Params]):
         if self._calibration:
             camera = self._calibration.resized(width, height)
         if self.params.mount == "head" and self.params.warp:
-            image, stamp = self._as_the_head_sees(head, image, camera, stamp)
+            if (view := self._as_the_head_sees(head, image, camera, stamp)) is None:
+                return
+            image, stamp = view
         message = image_message(image, stamp, self._frame)
         self._infos.publish(info_message(camera, message.header))
         self._images.publish(message)
 
     def _as_the_head_sees(
         self, head: Head, image: Pixels, camera: Camera, now: float
-    ) -> tuple[Pixels, float]:
-        """The view from the head's latest pose, with that pose's time."""
+    ) -> tuple[Pixels, float] | None:
+        """The view from the head's latest pose, with that pose's time. None if it is not new.
+
+        Under a later stamp, an old view would make everyone seem to move as the head did.
+        """
         frames = self._mount, self._frame
         if not self._transforms.connects(*frames):
             self.health.problem("tf", "no transform from '{}' to '{}'".format(*frames), quiet=True)
             return image, now
+        stamp = min(self._transforms.known_until(*frames), now)
+        if stamp == self._drawn_at:
+            if now - stamp > SILENCE:
+                self.health.problem("tf", "no picture: the head's pose has stopped arriving on /tf")
+            return None
+        self._drawn_at = stamp
         self.health.clear("tf")
-        known = self._transforms.known_until(*frames)
-        stamp = known if now - STALE < known < now else now
         home = head.face_at_rest @ OPTICAL
         pose = home.inverse() @ self._transforms.lookup(*frames, stamp)
         return warped(image, camera, self.params.scene_distance, camera, pose), stamp
