@@ -17,7 +17,8 @@ from trajectory_msgs.msg import JointTrajectory
 
 from icu_gaze.core.geometry import X_AXIS, Vec3
 from icu_gaze.head.profile import load_head
-from icu_gaze.ros.memory import Memory
+from icu_gaze.ros.joints import joint_state_message
+from icu_gaze.ros.memory import RUN, Memory
 from icu_gaze.ros.messages import to_time
 from icu_gaze.wire.codec import read, seconds
 
@@ -67,16 +68,18 @@ class Watch:
         self.graph.wait_for(is_made, what)
 
 
+def tune(graph, node, name, value):
+    request = SetParameters.Request(parameters=[Parameter(name, value=value).to_parameter_msg()])
+    assert graph.call(SetParameters, f"{node}/set_parameters", request).results[0].successful
+
+
 @pytest.mark.timeout(300)
 def test_each_killed_node_comes_back_with_its_tuning_and_the_head_looks_again(graph, data):
     launch = graph.launch("camera", f"source:={data / CLIP}")
     watch = Watch(graph)
     watch.eye_contact()
     for node, (name, value) in TUNED.items():
-        request = SetParameters.Request(
-            parameters=[Parameter(name, value=value).to_parameter_msg()]
-        )
-        assert graph.call(SetParameters, f"{node}/set_parameters", request).results[0].successful
+        tune(graph, node, name, value)
 
     for node in (*TUNED, "camera", "state_publisher", "narrator"):
         process_of(launch, node).send_signal(signal.SIGKILL if node in TUNED else signal.SIGTERM)
@@ -112,11 +115,15 @@ def visited(graph):
 
 def test_no_restart_makes_the_commands_jump_and_a_paused_head_stays_paused(graph, visited):
     watch, launch = visited, visited.launch
+    for node in ("event_evaluator", "selective_attention"):
+        tune(graph, node, "input_timeout", 60.0)  # a busy test is not a blind head, which rests
     graph.wait_for(lambda: watch.joints[-1].position[watch.joints[-1].name.index(NECK[0])] > 0.3)
     commands = graph.collect(JointTrajectory, "joint_trajectory", 1000)
     for node in ("expression", "simulator"):
         process_of(launch, node).kill()
         graph.wait_for(lambda node=node: watch.figure(node, "restarts") == 1, f"{node}'s return")
+        enough = len(commands) + 25
+        graph.wait_for(lambda enough=enough: len(commands) > enough, "commands again")
         watch.eye_contact()
     turns = [c.points[0].positions[c.joint_names.index(NECK[0])] for c in commands]
     assert min(turns) > 0.15, "it went back to rest"
@@ -125,6 +132,28 @@ def test_no_restart_makes_the_commands_jump_and_a_paused_head_stays_paused(graph
     process_of(launch, "expression").kill()
     graph.wait_for(lambda: watch.figure("expression", "restarts") == 2, "its second return")
     assert {v.key: v.value for v in watch.status("expression").values}["paused"] == "True"
+
+
+def test_a_restarted_expression_leaves_the_head_where_it_is_until_it_hears_a_focus(graph, tmp_path):
+    graph.env[RUN], graph.env["TMPDIR"] = "run", str(tmp_path)
+    watch, commands = Watch(graph), graph.collect(JointTrajectory, "joint_trajectory")
+    joints = graph.node.create_publisher(JointState, "joint_states", 10)
+    turned = {**HEAD.rest, NECK[0]: 0.6}
+    graph.repeat(0.02, lambda: joints.publish(joint_state_message(graph.now(), turned)))
+    first = graph.start_node("expression")
+    graph.wait_for(lambda: commands, "it to look ahead, as it does on a first start")
+    first.stop()
+
+    graph.start_node("expression")
+    graph.wait_for(lambda: watch.figure("expression", "restarts") == 1, "its return")
+    commands.clear()
+    watch.says("expression", "no focus since the restart")
+    assert not commands
+
+    focus = graph.publisher(Focus, "focus")
+    left = Focus(target="guest", kind="spontaneous", position=Point(x=1.0, y=0.9, z=1.6))
+    graph.repeat(0.05, lambda: focus.publish(left))
+    graph.wait_for(lambda: commands, "it to command again")
 
 
 def test_without_people_or_joint_states_it_settles_says_why_and_resumes(graph, visited):

@@ -44,6 +44,8 @@ class Expression(IcuNode[Params]):
         self._focus: Focus | None = None
         self._aim: tuple[Focus | None, Pose] = None, Pose()
         self._paused = bool(self.memory.recall("paused"))
+        # The focus may connect after the joints do, and looking ahead till then would be a swerve.
+        self._resuming = bool(self.memory.recall("restarts"))
         self._adopt_head()
         self.poll(msg.Focus, "focus", self._hear)
         self.create_service(SetBool, "~/pause", self._pause)
@@ -56,6 +58,7 @@ class Expression(IcuNode[Params]):
 
     def check_health(self) -> None:
         self.health.values["paused"] = self._paused
+        self._complain("resuming", self._resuming and "holding still: no focus since the restart")
         held = self._animator.held if self._animator else []
         self._complain("held", held and f"{', '.join(held)}: not following; stopped or blocked?")
         topics = [
@@ -101,6 +104,9 @@ class Expression(IcuNode[Params]):
         missing = unmeasured(head, measured)
         self._complain("joints", missing and f"joint_states has nothing on {', '.join(missing)}")
         self._place_focus(head, measured)
+        self._resuming &= self._aim[0] is None
+        if self._resuming:
+            return
         stamp = self._joints.oldest_stamp((hinge.joint for hinge in head.neck.hinges), now)
         animator.params = self.params
         focus, mount = self._aim
