@@ -6,8 +6,6 @@ import pytest
 import yaml
 from diagnostic_msgs.msg import DiagnosticArray
 from icu_head import msg
-from rcl_interfaces.srv import SetParameters
-from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import SetBool
@@ -117,11 +115,7 @@ def test_a_focus_in_another_frame_waits_for_its_transform(graph):
 def test_it_is_tuned_while_running_and_stops_when_the_joints_fall_silent(graph):
     graph.start_node("expression")
     robot = Robot(graph, load_head())
-    rate = Parameter("rate", value=25).to_parameter_msg()
-    answer = graph.call(
-        SetParameters, "/expression/set_parameters", SetParameters.Request(parameters=[rate])
-    )
-    assert answer.results[0].successful
+    graph.tune("expression", "rate", 25)
     graph.wait_for(lambda: robot.commands and robot.commands[-1].points[0].time == 0.04)
 
     robot.timer.cancel()

@@ -7,8 +7,7 @@ import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Point, TransformStamped
 from icu_head.msg import Events, Focus, ObjectOfInterest, Objects, People, Person
-from rcl_interfaces.srv import GetParameters, SetParameters
-from rclpy.parameter import Parameter
+from rcl_interfaces.srv import GetParameters
 from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
 from support.graph import process_of
@@ -68,18 +67,13 @@ class Watch:
         self.graph.wait_for(is_made, what)
 
 
-def tune(graph, node, name, value):
-    request = SetParameters.Request(parameters=[Parameter(name, value=value).to_parameter_msg()])
-    assert graph.call(SetParameters, f"{node}/set_parameters", request).results[0].successful
-
-
 @pytest.mark.timeout(300)
 def test_each_killed_node_comes_back_with_its_tuning_and_the_head_looks_again(graph, data):
     launch = graph.launch("camera", f"source:={data / CLIP}")
     watch = Watch(graph)
     watch.eye_contact()
     for node, (name, value) in TUNED.items():
-        tune(graph, node, name, value)
+        graph.tune(node, name, value)
 
     for node in (*TUNED, "camera", "state_publisher", "narrator"):
         process_of(launch, node).send_signal(signal.SIGKILL if node in TUNED else signal.SIGTERM)
@@ -116,7 +110,7 @@ def visited(graph):
 def test_no_restart_makes_the_commands_jump_and_a_paused_head_stays_paused(graph, visited):
     watch, launch = visited, visited.launch
     for node in ("event_evaluator", "selective_attention"):
-        tune(graph, node, "input_timeout", 60.0)  # a busy test is not a blind head, which rests
+        graph.tune(node, "input_timeout", 60.0)  # a busy test is not a blind head, which rests
     graph.wait_for(lambda: watch.joints[-1].position[watch.joints[-1].name.index(NECK[0])] > 0.3)
     commands = graph.collect(JointTrajectory, "joint_trajectory", 1000)
     for node in ("expression", "simulator"):

@@ -28,7 +28,6 @@ from icu_gaze.head.profile import load_head
 from icu_gaze.puzzle.state import PuzzleState
 from icu_gaze.ros import param_files
 from icu_gaze.ros.node import LATCHED
-from icu_gaze.ros.remote_params import parameter_messages
 from icu_gaze.view.board import players_view
 from icu_gaze.view.cameras import SHOTS
 from icu_gaze.wire.codec import read
@@ -83,24 +82,9 @@ def newest(graph, message_type, topic, qos=1):
     graph.node.destroy_subscription(subscription)
 
 
-def ask(graph, node, service, name, **fields):
-    """Again and again: a node that has only just discovered us loses its answer."""
-    client, futures = graph.node.create_client(service, f"/{node}/{name}"), []
-    graph.wait_for(client.service_is_ready, node)
-    timer = graph.repeat(0.1, lambda: futures.append(client.call_async(service.Request(**fields))))
-    answer = graph.wait_for(lambda: next((f.result() for f in futures if f.done()), None), name)
-    graph.node.destroy_timer(timer)
-    graph.node.destroy_client(client)
-    return answer
-
-
 def value(graph, node, name):
-    answer = ask(graph, node, srv.GetParameters, "get_parameters", names=[name])
+    answer = graph.ask(node, srv.GetParameters, "get_parameters", names=[name])
     return parameter_value_to_python(answer.values[0])
-
-
-def change(graph, node, name, to):
-    ask(graph, node, srv.SetParameters, "set_parameters", parameters=parameter_messages({name: to}))
 
 
 def tab(page, name):
@@ -177,7 +161,7 @@ class TestSimulator:
         row = web.control(page, "Weight of progress")
         row.get_by_role("slider").press("End")
         graph.wait_for(lambda: value(graph, EVALUATOR, name) == 2, "the parameter")
-        change(graph, EVALUATOR, name, 0.7)
+        graph.tune(EVALUATOR, name, 0.7)
         graph.wait_for(lambda: row.get_by_role("textbox").input_value() == "0.7", "the slider")
 
     def test_a_refusal_is_shown_with_its_reason(self, live):
@@ -187,9 +171,9 @@ class TestSimulator:
         box.fill("500")
         live.page.get_by_text("input_timeout must be a number from 0.1 to 60 s").wait_for()
         live.graph.wait_for(lambda: box.input_value() == "1", "the value that holds")
-        change(live.graph, EVALUATOR, "input_timeout", 2.0)
+        live.graph.tune(EVALUATOR, "input_timeout", 2.0)
         live.page.get_by_text("input_timeout must be").wait_for(state="hidden")
-        change(live.graph, EVALUATOR, "input_timeout", 1.0)
+        live.graph.tune(EVALUATOR, "input_timeout", 1.0)
 
     def test_a_persona_is_taken_on_saved_and_put_off(self, live):
         graph, page, name = live.graph, live.page, "conversation.gaze_level"

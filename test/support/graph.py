@@ -10,7 +10,9 @@ from contextlib import suppress
 
 import psutil
 import rclpy
+from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 
 PATIENCE = 60  # seconds; only a failing test waits this long
@@ -113,6 +115,22 @@ class Graph:
         client = self.node.create_client(service_type, name)
         self.wait_for(client.service_is_ready, name)
         return self.result(client.call_async(request))
+
+    def ask(self, node, service, name, **fields):
+        """Again and again: a node that has only just discovered us loses its answer."""
+        client, futures = self.node.create_client(service, f"/{node}/{name}"), []
+        self.wait_for(client.service_is_ready, node)
+        request = service.Request(**fields)
+        timer = self.repeat(0.1, lambda: futures.append(client.call_async(request)))
+        answer = self.wait_for(lambda: next((f.result() for f in futures if f.done()), None), name)
+        self.node.destroy_timer(timer)
+        self.node.destroy_client(client)
+        return answer
+
+    def tune(self, node, name, value):
+        change = Parameter(name, value=value).to_parameter_msg()
+        answer = self.ask(node, SetParameters, "set_parameters", parameters=[change])
+        assert answer.results[0].successful
 
     def result(self, future):
         self.wait_for(future.done, "an answer")
