@@ -13,6 +13,7 @@
     <choice value="180"/>
     <choice value="270"/>
   </arg>
+  <arg name="mirror" default="false" description="Then swap left and right, for a camera that mirrors."/>
   <arg name="mount" default="fixed" description="Whether that webcam stands still or turns with the head.">
     <choice value="fixed"/>
     <choice value="head"/>
@@ -46,6 +47,7 @@
       <param name="use_sim_time" value="$(var use_sim_time)"/>
       <param name="source" value="$(var source)" type="str"/>
       <param name="rotate" value="$(var rotate)"/>
+      <param name="mirror" value="$(var mirror)"/>
       <param name="mount" value="$(var mount)" type="str"/>
       <param name="warp" value="false"/>
     </node>

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from support.streams import mjpeg_camera
 
+from icu_gaze.cli.main import main
+
 
 def track(*arguments):
     command = [sys.executable, "-m", "icu_gaze.cli", "track", *map(str, arguments)]
@@ -38,6 +40,18 @@ def test_a_stream_from_a_camera_on_its_side_gives_places_in_its_own_image(tmp_pa
     last = list(csv.DictReader(out.read_text().splitlines()))[-1]
     assert (float(last["u"]), float(last["v"])) == pytest.approx((192, 511 - 265), abs=12)
     assert (last["frame"], last["looking"]) == ("3", "1")
+
+
+def test_a_camera_that_mirrors_gives_the_rows_of_one_that_does_not(tmp_path, portrait):
+    true = np.pad(portrait[..., ::-1], ((0, 0), (0, 280), (0, 0)))
+    for name, picture, *options in (("true", true), ("mirrored", np.fliplr(true), "--mirror")):
+        (folder := tmp_path / name).mkdir()
+        for index in range(3):
+            cv2.imwrite(str(folder / f"{index}.png"), picture)
+        assert main(["track", str(folder), "--out", f"{folder}.csv", *options]) == 0
+    rows = (tmp_path / "mirrored.csv").read_text()
+    assert rows == (tmp_path / "true.csv").read_text()
+    assert float(list(csv.DictReader(rows.splitlines()))[-1]["x"]) < 0
 
 
 @pytest.mark.parametrize(

@@ -46,11 +46,11 @@ def test_a_video_is_played_at_its_own_uneven_pace(graph, tmp_path):
     assert np.median(shown[greys == 0]) < 0.2 < 0.3 < np.median(shown[greys == 100])
 
 
-def test_a_stream_is_turned_and_opened_again_and_its_password_is_told_to_nobody(graph):
+def test_a_stream_is_turned_mirrored_and_opened_again_and_its_password_is_told_to_nobody(graph):
     picture = np.zeros((48, 64, 3), np.uint8)
-    picture[24:] = 200
+    picture[:24] = 200
     with mjpeg_camera(picture) as camera:
-        node = graph.start_node("camera", source=camera.url, rotate=90, hfov_deg=90)
+        node = graph.start_node("camera", source=camera.url, rotate=90, mirror=True, hfov_deg=90)
         images, infos = graph.collect(Image, "image_raw"), graph.collect(CameraInfo, "camera_info")
         saved = graph.collect(SavedState, "saved_state")
         graph.wait_for(lambda: images and infos and saved, "pictures")

@@ -1,5 +1,6 @@
 """A network camera on this machine."""
 
+import socket
 import threading
 from base64 import b64encode
 from contextlib import contextmanager, suppress
@@ -43,3 +44,24 @@ def mjpeg_camera(picture, frames=10**9):
         finally:
             ended.set()
             server.shutdown()
+
+
+@contextmanager
+def rpicam_stream(picture):
+    """The URL of bare JPEGs in datagrams, as `rpicam-vid --codec mjpeg -o udp://...` sends them."""
+    jpeg, ended, largest = cv2.imencode(".jpg", picture)[1].tobytes(), threading.Event(), 65507
+    with socket.socket(type=socket.SOCK_DGRAM) as free:
+        free.bind(("127.0.0.1", 0))
+        address = free.getsockname()
+
+    def send():
+        with socket.socket(type=socket.SOCK_DGRAM) as out:
+            while not ended.wait(0.01):
+                for start in range(0, len(jpeg), largest):
+                    out.sendto(jpeg[start : start + largest], address)
+
+    threading.Thread(target=send, daemon=True).start()
+    try:
+        yield f"udp://127.0.0.1:{address[1]}?localaddr=127.0.0.1"
+    finally:
+        ended.set()

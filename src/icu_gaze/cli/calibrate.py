@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--mount", choices=("fixed", "head"), default="fixed", help="whether it turns with the head"
     )
     add("--rotate", type=int, choices=(0, 90, 180, 270), help="turn its picture clockwise")
+    add("--mirror", action="store_true", default=None, help="then swap its left and right")
     add("--params", metavar="FILE", help="the parameter file that you will run with")
 
 
@@ -96,6 +97,8 @@ def run(args: argparse.Namespace) -> int:
     arguments += [
         f"{name}:={value}" for name in ("rotate", "params") if (value := getattr(args, name))
     ]
+    if args.mirror:
+        arguments.append("mirror:=true")
     print(f"\n{path} is saved. To start:\n  icu launch robot {shlex.join(arguments)}")
     alone = ["--head", head_name, "--servos", str(path), "--source", without_password(args.source)]
     print(f"Or, without ROS:\n  icu run {shlex.join(alone)}")
@@ -109,7 +112,8 @@ def _aimed(head: Head, calibration: Calibration, args: argparse.Namespace) -> Ca
     from icu_gaze.param_files import load
     from icu_gaze.perception.spotter import Spotter
 
-    given = {"source": args.source} | ({} if args.rotate is None else {"rotate": args.rotate})
+    options = {name: getattr(args, name) for name in ("source", "rotate", "mirror")}
+    given = {name: value for name, value in options.items() if value is not None}
     camera = updated(load(args.params, "camera"), given)
     guess = first_guess(head, calibration, args.mount == "head")
     driver = Driver(head, calibration)

@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--fps", type=float, metavar="N", help="default: the video's times, or 30 for a folder")
     turn = "turn each image clockwise by this many degrees, to make it upright"
     add("--rotate", type=int, choices=(0, 90, 180, 270), default=0, help=turn)
+    add("--mirror", action="store_true", help="then swap left and right, for a camera that mirrors")
     add("--runtime", choices=RUNTIMES, help="what runs the networks; default: the one installed")
     add("--params", metavar="FILE", help="a parameter file; its perception section is used")
     add("--annotated", type=Path, metavar="DIR", help="also draw each frame into this folder")
@@ -61,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
         Declaration(0.0, "", range=(0.1, 1000)).check("--fps", args.fps)
     camera = Camera.load(args.intrinsics) if args.intrinsics else math.radians(params.hfov_deg)
     quarters = args.rotate // 90
-    frames = recording.frames(camera, OPTICAL, args.fps, args.depth, quarters)
+    frames = recording.frames(camera, OPTICAL, args.fps, args.depth, quarters, args.mirror)
     if is_url(args.source):  # a camera's stream has no end but Ctrl-C, which must keep the rows
         stopped = catch_stops()
         frames = takewhile(lambda _: not stopped(), frames)

@@ -141,7 +141,7 @@ def trusted_fit(guess: Aim, looks: Sequence[AcceptedLook]) -> tuple[Aim, list[Ac
         if len(looks) - len(kept) + 1 > MOST_SLIPS * len(looks):
             raise InputError(
                 f"the looks disagree by {math.degrees(aim.miss(worst)):.0f}°: stay alone and still "
-                "in each place, and check --mount and --rotate"
+                "in each place, and check --mount, --rotate and --mirror"
             )
         kept.remove(worst)
     for name, (gain, _) in aim.errors.items():

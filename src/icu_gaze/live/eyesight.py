@@ -53,7 +53,9 @@ class Eyesight:
             if (stamp := clock() + self._stamp_offset) - latest < (DOZING if self.dozing else 1e-3):
                 continue
             latest, (pose, eyes, on_head) = stamp, place(stamp)
-            image, lens = upright_view(image, self._calibration, params.hfov_deg, params.rotate)
+            image, lens = upright_view(
+                image, self._calibration, params.hfov_deg, params.rotate, params.mirror
+            )
             frame = Frame(stamp, image, lens, pose, "odom", robot_eyes=eyes, on_head=on_head)
             yield self._perceiver.step(frame, self.focus)
 

@@ -128,7 +128,9 @@ class Camera:
 
     def mismatch(self, width: int, height: int) -> str:
         """What `fitted` has to assume, if anything."""
-        if math.isclose(width / height, self.width / self.height, rel_tol=0.01):
+        stored = self.width / self.height
+        shown = stored * self.fy / self.fx  # an anamorphic video, once its pixels are square
+        if any(math.isclose(width / height, shape, rel_tol=0.01) for shape in (stored, shown)):
             return ""
         return (
             f"the calibration is for {self.width}x{self.height} images, not {width}x{height}: "
@@ -148,6 +150,13 @@ class Camera:
         centre = self.height - 1 - self.cy, self.cx
         once = Camera(self.height, self.width, self.fy, self.fx, *centre, tuple(d), self.fisheye)
         return once.turned(quarters - 1)
+
+    def mirrored(self) -> Camera:
+        """The same lens, for an image whose left and right were swapped."""
+        # Of the tangential, prism and tilt terms, these act along x. A fisheye has none.
+        along_x = () if self.fisheye else (3, 8, 9, 13)
+        d = tuple(-term if i in along_x else term for i, term in enumerate(self.distortion))
+        return replace(self, cx=self.width - 1 - self.cx, distortion=d)
 
     def rays(self, pixels: Points) -> Points:
         """The points in the optical frame that these pixels show at z = 1."""

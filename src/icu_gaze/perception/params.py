@@ -47,7 +47,7 @@ class FeedParams:
         0, -1, 1, "s", "Added to image stamps; negative if they are late.", common=True
     )
     frame: str = text("", "The main camera's frame, if the images name the wrong one.")
-    optical: bool = switch(True, "That frame has z forward. Turn off if it has x forward.")
+    optical: bool = switch(True, "Off, that frame is taken to have x forward, however it lies.")
     patience: float = number(
         0.05, 0, 1, "s", "How long an image waits for its transform and depth."
     )
@@ -73,6 +73,7 @@ class CameraNodeParams(RobotParams):
         "0", "A device's number or path, a URL, a video, or images' folder.", read_only=True
     )
     rotate: int = integer(0, 0, 270, "Turn the picture clockwise by 0, 90, 180 or 270 degrees.")
+    mirror: bool = switch(False, "Then swap left and right, for a camera that mirrors its picture.")
     mount: str = text("fixed", "Where the camera is.", "fixed", "head", read_only=True)
     intrinsics: str = text("", "A ROS calibration YAML or Open3D JSON file.", read_only=True)
     hfov_deg: float = number(70, 10, 160, "deg", "The field of view, without intrinsics.")

@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from warnings import catch_warnings, simplefilter
@@ -25,12 +26,15 @@ from icu_gaze.perception.encodings import check_size, depth_from
 from icu_gaze.perception.frame import Depth, Frame
 from icu_gaze.perception.models import Pixels
 from icu_gaze.perception.quiet import quietly
-from icu_gaze.perception.streams import is_url, open_stream, without_password
-from icu_gaze.perception.upright import turned, turned_pose
+from icu_gaze.perception.streams import is_url, without_password
+from icu_gaze.perception.upright import mirrored, turned, turned_pose
+from icu_gaze.perception.video import USUAL_FPS, Video
 
 IMAGE_SUFFIXES = (".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp")
-USUAL_FPS = 30.0
 LONGER_SOUND = 0.5  # seconds by which a whole file may outlast its pictures
+MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+BUFFERS = 2  # more would hold old images; with one, a driver drops every other image
+MOST_DAMAGED = 30  # images in a row, after which a webcam is given up
 
 
 class Recording:
@@ -40,13 +44,10 @@ class Recording:
         self._source = source
         self._files = image_files(Path(source)) if Path(source).is_dir() else []
         self.fps, self.length = USUAL_FPS, len(self._files)
-        self._begun: tuple[cv2.VideoCapture, Pixels] | None = None
+        self._begun: Video | None = None  # kept, since a camera may serve only one connection
         if not self._files:
-            capture, first = self._open()
-            fps = capture.get(cv2.CAP_PROP_FPS)
-            self.fps = fps if 0 < fps <= 1000 else USUAL_FPS
-            self.length = max(0, int(capture.get(cv2.CAP_PROP_FRAME_COUNT)))
-            self._begun = capture, first  # a camera may serve only one connection
+            self._begun = self._open()
+            self.fps, self.length = self._begun.fps, self._begun.length
 
     def __iter__(self) -> Iterator[Pixels]:
         return (image for _, image in self.timed())
@@ -57,20 +58,20 @@ class Recording:
             for index, file in enumerate(self._files):
                 yield index / self.fps, _rgb(_read(file, cv2.IMREAD_COLOR))
             return
-        (capture, first), self._begun = self._begun or self._open(), None
-        t, count, start = 0.0, 1, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        yield t, first
-        while (image := _grab(capture)) is not None:
-            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 - start
-            t = stamp if stamp > t else t + 1 / self.fps  # some frames carry no time
+        video, self._begun = self._begun or self._open(), None
+        t, count = 0.0, 0
+        for t, image in video.timed():
             count += 1
             yield t, image
         played, whole = t + 1 / self.fps, self.length / self.fps
+        name = without_password(str(self._source))
         if count < self.length and played < whole - min(LONGER_SOUND, whole / 4):
             warn_once(
-                f"{without_password(str(self._source))} ends early, after {played:.1f} of its "
-                f"{whole:.1f} s: it is cut short or damaged"
+                f"{name} ends early, after {played:.1f} of its {whole:.1f} s: "
+                "it is cut short or damaged"
             )
+        elif video.damaged:
+            warn_once(f"{name} is damaged: {video.damaged} of its frames could not be decoded")
 
     def frames(
         self,
@@ -79,10 +80,11 @@ class Recording:
         fps: float | None = None,
         depth_folder: Path | None = None,
         quarters: int = 0,
+        mirror: bool = False,
     ) -> Iterator[Frame]:
         """As a still camera took them, of which at least the horizontal field of view is known.
 
-        Each is then turned clockwise by `quarters`, and `pose` is that of the turned image.
+        Each is then turned clockwise by `quarters` and perhaps mirrored. `pose` is the result's.
         """
         depths = image_files(depth_folder) if depth_folder else []
         if depths and self._files and len(depths) != len(self._files):
@@ -105,17 +107,18 @@ class Recording:
                     f"{depths[index]}: not of the colour image's shape, so not aligned"
                 )
             stamp = index / fps if fps else t
-            return turned(Frame(stamp, image, lens, as_mounted, depth=depth), quarters)
+            upright = turned(Frame(stamp, image, lens, as_mounted, depth=depth), quarters)
+            return mirrored(upright) if mirror else upright
 
         return (frame(index, *each) for index, each in enumerate(self.timed()))
 
-    def _open(self) -> tuple[cv2.VideoCapture, Pixels]:
-        source = self._source
-        capture = open_stream(str(source)) if is_url(str(source)) else _open_file(Path(source))
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # a phone stores its picture sideways
-        if (first := _grab(capture)) is None:
-            raise InputError(f"{without_password(str(source))}: holds no frame that can be decoded")
-        return capture, first
+    def _open(self) -> Video:
+        if is_url(str(self._source)):
+            return Video(str(self._source))
+        if not (path := Path(self._source)).is_file():
+            raise InputError(f"{path}: no such file or folder")
+        _check_header(path)  # FFmpeg takes a picture for a video, and decodes it as it opens it
+        return Video(path)
 
 
 class Webcam:
@@ -125,18 +128,18 @@ class Webcam:
         """A string is a URL. The size and rate are wishes: a device picks the nearest it has."""
         self.device = without_password(str(device))
         if isinstance(device, Path):
-            self._capture = _open_device(device, width, height, fps)
+            images = _captured(_open_device(device, width, height, fps))
         else:
-            self._capture = open_stream(device)
-        if _grab(self._capture) is None:
-            self._capture.release()
+            images = (image for _, image in Video(device).timed())
+        if next(images, None) is None:
             raise InputError(
-                f"camera {self.device} gives no images: it is busy, or it is no camera"
+                f"camera {self.device} gives no images: it is busy, it is no camera, or it is a "
+                "Raspberry Pi's ribbon camera, which needs the stream in docs/cameras.md"
             )
         self._images: deque[Pixels] = deque(maxlen=1)
         self._closed = threading.Event()
         # Reading blocks, for ten seconds if the device hangs.
-        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader = threading.Thread(target=self._read, args=[images], daemon=True)
         self._reader.start()
 
     def newest(self) -> Pixels | None:
@@ -149,13 +152,11 @@ class Webcam:
         self._closed.set()
         self._reader.join(timeout=0.5)
 
-    def _read(self) -> None:
-        while not self._closed.is_set():
-            found, image = self._capture.read()
-            if not found:
+    def _read(self, images: Iterator[Pixels]) -> None:
+        for image in images:
+            if self._closed.is_set():
                 break
-            self._images.append(_rgb(image))
-        self._capture.release()
+            self._images.append(image)
 
 
 def device_of(source: str) -> Path | str | None:
@@ -183,22 +184,6 @@ def read_depth(file: Path) -> Depth:
     return depth_from(values)
 
 
-def _open_file(path: Path) -> cv2.VideoCapture:
-    if not path.is_file():
-        raise InputError(f"{path}: no such file or folder")
-    _check_header(path)  # FFmpeg takes a picture for a video, and decodes it as it opens it
-    with quietly():
-        # One thread: the others would print their complaints after we stopped listening.
-        options = [cv2.CAP_PROP_N_THREADS, 1]
-        capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, options)
-    if not capture.isOpened():
-        raise InputError(f"{path}: not a video that OpenCV can read")
-    with located(path):
-        sides = cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT
-        check_size(*(max(1, int(capture.get(side))) for side in sides))
-    return capture
-
-
 def _open_device(device: Path, width: int, height: int, fps: float) -> cv2.VideoCapture:
     linux = sys.platform == "linux"  # other systems know a camera only by its number
     if linux and not device.exists():
@@ -210,11 +195,39 @@ def _open_device(device: Path, width: int, height: int, fps: float) -> cv2.Video
             capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
         else:
             capture = cv2.VideoCapture(int(re.sub(r"\D", "", device.name) or 0))
+        # Uncompressed, many webcams give only 5 to 10 images a second. The format decides which
+        # sizes there are, and both decide which rates, so they are asked for in that order.
+        capture.set(cv2.CAP_PROP_FOURCC, MJPG)
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
         capture.set(cv2.CAP_PROP_FPS, fps)
-        capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+        capture.set(cv2.CAP_PROP_BUFFERSIZE, BUFFERS)
+        if linux and capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
+            # OpenCV's decoder prints a warning for each JPEG that is padded, as many webcams' are.
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
     return capture
+
+
+def _captured(capture: cv2.VideoCapture) -> Iterator[Pixels]:
+    """A device's images, without the damaged ones that USB delivers now and then."""
+    damaged = 0
+    try:
+        with quietly():
+            found, data = capture.read()
+        while found and damaged < MOST_DAMAGED:
+            try:
+                image, damaged = _rgb(data) if data.ndim == 3 else _from_jpeg(data.tobytes()), 0
+            except OSError:
+                damaged += 1
+            else:
+                yield image
+            found, data = capture.read()
+    finally:
+        capture.release()
+
+
+def _from_jpeg(data: bytes) -> Pixels:
+    return np.array(Image.open(BytesIO(data), formats=["JPEG"]).convert("RGB"))
 
 
 def _check_header(file: Path) -> None:
@@ -237,12 +250,6 @@ def _read(file: Path, mode: int) -> NDArray[Any]:
     if image is None:
         raise InputError(f"{file}: not an image that OpenCV can read")
     return image
-
-
-def _grab(capture: cv2.VideoCapture) -> Pixels | None:
-    with quietly():
-        found, image = capture.read()
-    return _rgb(image) if found else None
 
 
 def _rgb(bgr: NDArray[Any]) -> Pixels:

@@ -57,5 +57,6 @@ class Spotter:
                 yield image
 
     def _frame(self, stamp: float, image: Pixels) -> Frame:
-        view = upright_view(image, self._lens, self._params.hfov_deg, self._params.rotate)
+        params = self._params
+        view = upright_view(image, self._lens, params.hfov_deg, params.rotate, params.mirror)
         return Frame(stamp, *view, OPTICAL)

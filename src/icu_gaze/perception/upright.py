@@ -1,10 +1,11 @@
-"""Turning a frame upright, since the networks find only people whose heads are up."""
+"""Turning a frame upright, since the networks find only heads that are up, and unmirroring it."""
 
 import math
 from dataclasses import replace
 from typing import Any
 
 import cv2
+import numpy as np
 from numpy.typing import NDArray
 
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, wrap_angle
@@ -52,13 +53,29 @@ def turned(frame: Frame, quarters: int) -> Frame:
     )
 
 
+def mirrored(frame: Frame) -> Frame:
+    """With left and right swapped, which undoes a camera that mirrors. The pose stays."""
+    depth = frame.depth
+    return replace(
+        frame,
+        image=_mirrored_image(frame.image),
+        camera=frame.camera.mirrored(),
+        depth=depth and replace(depth, values=np.fliplr(depth.values)),
+    )
+
+
 def upright_view(
-    image: Pixels, calibration: Camera | None, hfov_deg: float, rotate: int
+    image: Pixels, calibration: Camera | None, hfov_deg: float, rotate: int, mirror: bool = False
 ) -> tuple[Pixels, Camera]:
-    """A source's image and its lens, turned clockwise by `rotate` degrees."""
+    """A source's image and its lens, turned clockwise by `rotate` degrees and then mirrored."""
     (height, width), quarters = image.shape[:2], rotate // 90
     if calibration:
         lens = calibration.fitted(width, height)
     else:
         lens = Camera.from_fov(width, height, math.radians(hfov_deg))
-    return turned_image(image, quarters), lens.turned(quarters)
+    image, lens = turned_image(image, quarters), lens.turned(quarters)
+    return (_mirrored_image(image), lens.mirrored()) if mirror else (image, lens)
+
+
+def _mirrored_image(image: Pixels) -> Pixels:
+    return np.asarray(cv2.flip(image, 1), np.uint8)

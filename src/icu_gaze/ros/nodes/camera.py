@@ -106,7 +106,9 @@ class CameraNode(IcuNode[CameraNodeParams]):
         if self._calibration:
             self.health.report("shape", self._calibration.mismatch(width, height))
         params = self.params
-        image, camera = upright_view(image, self._calibration, params.hfov_deg, params.rotate)
+        image, camera = upright_view(
+            image, self._calibration, params.hfov_deg, params.rotate, params.mirror
+        )
         if self.params.mount == "head" and self.params.warp:
             if (view := self._as_the_head_sees(head, image, camera, stamp)) is None:
                 return
