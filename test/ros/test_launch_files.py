@@ -23,10 +23,12 @@ def test_a_robot_gets_only_the_four_nodes_wired_to_its_controller():
 
 
 def test_the_camera_launch_adds_a_camera_and_a_head_but_no_simulated_people():
-    nodes = nodes_of("camera", source="2", rotate="180", view="false")
+    nodes = nodes_of("camera", source="2", rotate="180", mirror="true", view="false")
     assert nodes.keys() == FOUR | {"camera", "simulator", "state_publisher", "narrator"}
     assert {"source": "2"} in nodes["camera"].params
     assert {"rotate": 180} in nodes["camera"].params
+    assert {"mirror": True} in nodes["camera"].params
+    assert {"mirror": True} in nodes_of("robot", source="2", mirror="true")["camera"].params
     assert {"scenario": "none"} in nodes["simulator"].params
 
 
@@ -37,7 +39,8 @@ def test_the_puzzles_condition_is_left_to_the_parameter_file_unless_it_is_given(
 
 
 @pytest.mark.parametrize(
-    ("preset", "space"), [("camera_ros", "/camera"), ("usb_cam_camera1", "/camera1")]
+    ("preset", "space"),
+    [("camera_ros", "/camera"), ("usb_cam_camera1", "/camera1"), ("v4l2_camera", "")],
 )
 def test_a_preset_leads_perception_and_the_recorder_to_the_drivers_topics(preset, space):
     nodes = nodes_of("robot", camera=preset, record="bag")

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from icu_gaze.core.geometry import OPTICAL, Pose, Vec3
+from icu_gaze.core.geometry import OPTICAL, X_AXIS, Z_AXIS, Pose, Vec3
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
 
 OUT_OF_DATE = 0.5  # seconds
+PLACEHOLDER = "camera"  # the frame that v4l2_camera names unless it is told another
+ALIGNED = 0.7  # the cosine of 45 degrees
 
 
 class Placement(NamedTuple):
@@ -35,6 +37,28 @@ class CameraMount:
     optical: bool = True
     """Whether the camera's frame has z forward, or else x."""
 
+    def frame_of(self, named: str) -> str:
+        """The frame that images name or, for a placeholder that /tf lacks, the profile's camera."""
+        fixed, ours = self._fixed_frame(), self.prefix + self.head.camera_link
+        if named != PLACEHOLDER or self.transforms.connects(fixed, named):
+            return named
+        return ours if self.head.camera_link and self.transforms.connects(fixed, ours) else named
+
+    def has_x_forward(self, camera: str, stamp: float) -> bool:
+        """Whether the frame is that of a camera's housing, which some drivers name.
+
+        No camera that watches people looks straight up, or across the face that carries it.
+        """
+        fixed = self._fixed_frame()
+        if "optical" in camera.lower() or not self.transforms.connects(fixed, camera):
+            return False
+        turn = self.transforms.lookup(fixed, camera, stamp).orientation
+        if not self._is_on_head(camera):
+            return turn.rotate(Z_AXIS).z > ALIGNED
+        face = self._link(self.head.skull_link, stamp) @ self.head.face
+        turn = face.orientation.inverse() @ turn
+        return max(turn.rotate(X_AXIS).x, turn.rotate(Z_AXIS).z) > ALIGNED
+
     def is_late(self, camera: str, stamp: float) -> bool:
         """Whether the camera's pose at `stamp` is still on its way."""
         frames = self._fixed_frame(), camera
@@ -56,7 +80,7 @@ class CameraMount:
             fixed,
             pose if self.optical else pose @ OPTICAL,
             self._link(head.skull_link, stamp).apply(head.face.position),
-            any(self._carries(link, camera) for link in (head.skull_link, *head.gaze_links)),
+            self._is_on_head(camera),
             problem=f"the transform from '{camera}' to '{fixed}' is out of date" if stale else "",
         )
 
@@ -66,6 +90,10 @@ class CameraMount:
         if self.transforms.connects(*frames):
             return self.transforms.lookup(*frames, stamp)
         return self.head.robot.pose(link, self.head.rest)
+
+    def _is_on_head(self, camera: str) -> bool:
+        links = self.head.skull_link, *self.head.gaze_links
+        return any(self._carries(link, camera) for link in links)
 
     def _carries(self, link: str, camera: str) -> bool:
         frames = self.prefix + link, camera

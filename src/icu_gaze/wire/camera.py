@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from icu_gaze.core.errors import InputError
@@ -147,7 +148,7 @@ class CameraFeed:
             lag = _taken(image.message) - _taken(self._depths[-1])
             if self.params.camera.depth_tolerance / 2 < lag < GRACE:
                 return False
-        return not mount.is_late(self._camera_frame(image), image.stamp)
+        return not mount.is_late(self._camera_frame(image, mount), image.stamp)
 
     def _frame(self, image: _Arrival, mount: CameraMount) -> Frame | None:
         message, raw = image.message, image.topic == "image_raw"
@@ -158,9 +159,12 @@ class CameraFeed:
             self._health.problem(self.key("encoding"), problem, error=True)
             return None
         self._health.clear(self.key("encoding"))
-        place = mount.place(self._camera_frame(image), image.stamp)
+        camera_frame = self._camera_frame(image, mount)
+        if mount.has_x_forward(camera_frame, image.stamp):
+            mount = replace(mount, optical=False)
+        place = mount.place(camera_frame, image.stamp)
         if self.source and place.assumed:  # in a wrong place, it would show everyone twice
-            frames = self._camera_frame(image), place.fixed_frame
+            frames = camera_frame, place.fixed_frame
             problem = "no transform from '{}' to '{}': leaving out {}".format(*frames, self.source)
             self._report(image, "transform", problem)
             return None
@@ -244,9 +248,11 @@ class CameraFeed:
         if not problem or image.time - self._first_image > GRACE:
             self._health.report(self.key(key), problem)
 
-    def _camera_frame(self, image: _Arrival) -> str:
-        named = "" if self.source else self.params.camera.frame
-        return str(named or image.message.header.frame_id).lstrip("/")
+    def _camera_frame(self, image: _Arrival, mount: CameraMount) -> str:
+        named = str(image.message.header.frame_id).lstrip("/")
+        if self.source:
+            return named
+        return self.params.camera.frame.lstrip("/") or mount.frame_of(named)
 
 
 def _taken(message: Any) -> float:
