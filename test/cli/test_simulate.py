@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from head.robots import humanoid_profile
 
 from icu_gaze.cli.main import main
 from icu_gaze.core.geometry import Vec3
@@ -95,3 +96,14 @@ def test_bad_input_gives_one_line_and_leaves_earlier_results(tmp_path, capsys, a
     (line,) = capsys.readouterr().err.splitlines()
     assert reason in line
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_humanoid_whose_root_is_its_pelvis_stands_on_the_floor(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    person = "{id: a, position: [1.2, 0, 1.6], looking: [[0, 2]]}"
+    (tmp_path / "scene.yaml").write_text(f"{{duration: 2, people: [{person}]}}")
+    head = str(humanoid_profile(tmp_path))
+    assert main(["simulate", "scene.yaml", "--head", head, "--out", "run"]) == 0
+    assert float(rows(tmp_path / "run/people.csv")[-1]["up"]) == pytest.approx(0, abs=0.01)
+    tilts = sorted(abs(float(row["tilt"])) for row in rows(tmp_path / "run/commands.csv"))
+    assert tilts[len(tilts) // 2] < math.radians(3)

@@ -39,3 +39,17 @@ def pan_tilt(**pan):
         joint("tilt", "pan", "0 1 0", "0.02 0 0.05"),
         joint("camera", "tilt", xyz="0.05 0.02 0.08", kind="fixed"),
     )
+
+
+def humanoid_profile(folder):
+    """Its root is a pelvis 1 m above its soles, and its face is at 1.6 m."""
+    robot = urdf(
+        joint("hip", "base", "0 1 0", "0 0.1 -0.1"),
+        joint("ankle", "hip", "0 1 0", "0 0 -0.9"),
+        joint("pan", "base", xyz="0 0 0.55"),
+        joint("tilt", "pan", "0 1 0", "0 0 0.05"),
+    )
+    (folder / "robot.urdf").write_text(robot)
+    keys = "urdf: robot.urdf, gaze_links: [tilt], forward: +x, neck: [pan, tilt]"
+    (folder / "head.yaml").write_text(f"{{version: 1, {keys}}}")
+    return folder / "head.yaml"

@@ -165,6 +165,22 @@ def test_a_neck_with_two_pitch_joints_pans_and_tilts(init, axes, neck, held):
     assert_looks_at(head, (50, 20, 1), (-40, -25, 0.6))
 
 
+@pytest.mark.parametrize("axes", ["yxz", "yz", "zy"])
+def test_a_camera_on_a_tilt_motor_of_its_own_is_an_eye_and_the_neck_nods(init, capsys, axes):
+    vectors = {"x": "1 0 0", "y": "0 1 0", "z": "0 0 1"}
+    chain = zip(axes, ("base", *axes), strict=False)
+    neck = [joint(name, parent, vectors[name], "0 0 0.03") for name, parent in chain]
+    motor = joint("motor", axes[-1], "0 -1 0", "0.06 0 0.08")
+    head = init(urdf(*neck, motor, joint("lens", "motor", xyz="0.01 0 0", kind="fixed")), "lens")
+    assert parts(head) == [list(axes), ["motor"]]
+    assert "motor is taken to tilt only the camera" in capsys.readouterr().err
+    stage = Stage(head)
+    for place in ((50, 20, 1), (-40, -25, 0.6), (0, -30)):
+        nod = stage.look(*place).watch(2, lambda: stage.degrees("y"))[-1]
+        assert stage.error() < 1.5  # an eye that cannot pan leaves a little, if the neck leans
+    assert nod > 10
+
+
 def test_pitch_joints_that_each_bend_one_way_give_a_head_that_looks_up_and_down(init):
     lower = joint("lower", "base", "0 1 0", lower=0, upper=1.1)
     upper = joint("upper", "pan", "0 1 0", "0 0 0.05", lower=-1.1, upper=0)
@@ -210,6 +226,13 @@ def test_a_ball_joint_is_refused_on_a_motors_rod_and_doubted_elsewhere(init, cap
     assert "x, y, z meet at one point" in line
     assert init(urdf(*ball("base")), "z")
     assert "passive ball joint" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("z", "height"), [(0.2, 0.8), (-0.2, 0)], ids=["stands", "hangs"])
+def test_a_robot_stands_on_its_lowest_link_unless_it_hangs(init, z, height):
+    neck = joint("pan", "base", xyz=f"0 0 {z}"), joint("tilt", "pan", "0 1 0")
+    head = init(urdf(*neck, joint("foot", "base", xyz="0 0 -0.8", kind="fixed")), "tilt")
+    assert head.root_height == height
 
 
 def test_a_waist_is_only_suggested(init, tmp_path):

@@ -9,6 +9,7 @@ import threading
 import time
 
 import pytest
+from head.robots import humanoid_profile
 
 from icu_gaze import InputError
 from icu_gaze.live.runner import Runner
@@ -108,3 +109,11 @@ def test_cancelling_speech_ends_it_before_the_next_state(signer, hum):
     with Runner(signer) as robot:
         asyncio.run(interrupt(robot))
         until(lambda: robot.state().state == "thinking")
+
+
+def test_a_humanoids_odom_is_on_the_floor_and_not_at_its_pelvis(signer, tmp_path):
+    with Runner(signer, humanoid_profile(tmp_path), record=True) as robot:
+        decisions = (each for each in robot.records(lambda: False) if not isinstance(each, Tick))
+        events = next(each.events for each in decisions if each.events.people)
+    assert events.body.position.z == pytest.approx(1.6)
+    assert events.people[0].position.z == pytest.approx(1.6, abs=0.4)

@@ -253,6 +253,14 @@ def test_no_box_covers_the_face_or_another_tile(count):
     assert not [box for box in boxes if abs(box.y) < 0.45 and box.z > 1.1]
 
 
+def test_the_board_hangs_above_the_floor_wherever_the_robots_root_is(tmp_path):
+    series = Series(PuzzleNodeParams(log_folder=str(tmp_path)), Health(logging.getLogger()))
+    usual = min(tile.position.z for tile in series.host.objects())
+    series.root_height = 1.0
+    series.new_game()
+    assert min(tile.position.z for tile in series.host.objects()) == pytest.approx(usual - 1)
+
+
 def test_each_row_and_the_files_name_follow_the_condition_in_force(tmp_path):
     series = Series(PuzzleNodeParams(log_folder=str(tmp_path)), Health(logging.getLogger()))
     _, y, z = series.host.objects()[0].position

@@ -1,6 +1,7 @@
 """Run a scenario through the whole loop, without DDS and faster than real time."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from icu_gaze.cli.runs import Origin, write_with_progress
+    from icu_gaze.core.config.object_files import placed
     from icu_gaze.head.profile import load_head
     from icu_gaze.pipeline import Pipeline
     from icu_gaze.sim.loop import simulate
@@ -38,6 +40,8 @@ def run(args: argparse.Namespace) -> int:
         World(head, scenario, simulator),
         Pipeline(head, evaluation, attention, expression),
     )
+    if objects.frame == head.robot.root:
+        objects = replace(objects, objects=placed(objects, world.base(0)))
     records = simulate(world, pipeline, scenario.duration, objects)
     origin = Origin(args.scenario, {"simulator": simulator})
     gaze = write_with_progress(records, pipeline, scenario.duration, args.out, origin)

@@ -96,6 +96,8 @@ class Head:
         self.face_at_rest = mount @ face
         self.face_in_root = robot.pose(self.mount_link, self.rest) @ self.face_at_rest
         """The resting face again, in the URDF's root."""
+        self.root_height = _root_height(robot, face)
+        """How far above the floor the URDF's root is, such as a humanoid's pelvis."""
         self.home = mount @ home
         self.neck = self._chain(home, self._steering(home, neck), gaze)
         self.waist = self._waist(home, anatomy.waist) if anatomy.waist else None
@@ -223,6 +225,13 @@ def face_frame(gaze: Ray) -> Pose:
 
 def level_frame(face: Pose) -> Quat:
     return _upright(Z_AXIS, face.orientation.rotate(X_AXIS))
+
+
+def _root_height(robot: Robot, face: Pose) -> float:
+    """A robot stands on its lowest link, unless it hangs from its root or that is `odom` itself."""
+    if face.position.z < 0 or robot.root == "odom":
+        return 0.0
+    return max(0.0, -min(robot.pose(link, {}).position.z for link in robot.links))
 
 
 def _upright(up: Vec3, forward: Vec3) -> Quat:

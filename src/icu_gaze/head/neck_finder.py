@@ -15,6 +15,7 @@ from icu_gaze.head.model import AXES, Anatomy, Head, axis_of, face_frame, gaze_o
 from icu_gaze.head.urdf import Joint, Robot
 
 EYE_RADIUS = 0.05  # m; an eye's axes pass at least this near to its gaze link
+SKULL_RADIUS = 0.06  # m; a motor that is further than this above a neck sits on the head
 NECK_REACH = 0.3  # m; a neck's axes pass at least this near to the face
 LIMB_JOINTS = 3  # a side branch with this many joints in a row is an arm, not an ear
 STEEP = 22  # degrees from level, beyond which a resting gaze misses people
@@ -48,6 +49,8 @@ def find_neck(robot: Robot, gaze_links: Sequence[str], forward: str) -> FoundNec
         guesses.append(f"the neck has no {' or '.join(lacking)} joint{hint}")
     anatomy = Anatomy(tuple(gaze_links), forward, tuple(joint.name for joint in reversed(neck)))
     head = Head(robot, anatomy)
+    if path.has_tilting_camera():
+        guesses.append(f"{path.shared[0].name} is taken to tilt only the camera, as an eye does")
     if abs(pitch := math.degrees(head.gaze(head.rest).direction.angles()[1])) > STEEP:
         way = f"{abs(pitch):.0f} degrees {'up' if pitch > 0 else 'down'}"
         guesses.append(f"at rest it looks {way}; set the tilt joint's rest to make it look level")
@@ -166,10 +169,22 @@ class _Path:
                 break
             taken.add(self.role(joint))
             rest = {self.role(j) for j in self.shared[i + 1 :] if not self._why_not_neck(j)}
-            # No eye only tilts: that is the upper joint of a neck that tilts twice.
             if "pan" in taken and rest.issuperset(map(self.role, self.shared[: i + 1])):
                 count = i + 1
-        return count
+        return count or int(self.has_tilting_camera())
+
+    def has_tilting_camera(self) -> bool:
+        """Whether the top joint tilts only the camera, and is not the upper of a neck's two."""
+        if self._private or not self.shared:
+            return False
+        top, *below = self.shared
+        neck = list(takewhile(lambda joint: not self._why_not_neck(joint), below))
+        if not (top.turns and self.role(top) == "tilt" and set(map(self.role, neck)) >= NEEDED):
+            return False
+        motor, skull = (axis_of(self._robot, joint, self._rest)[0] for joint in (top, neck[0]))
+        bends_both_ways = any(self.role(j) == "tilt" and not self._rest.get(j.name) for j in neck)
+        is_at_the_lens = self._reach(top) <= EYE_RADIUS and motor.distance(skull) > SKULL_RADIUS
+        return is_at_the_lens and bends_both_ways
 
     def _why_not_neck(self, joint: Joint) -> str:
         if not joint.turns:

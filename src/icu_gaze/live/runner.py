@@ -11,6 +11,7 @@ from threading import Event, Thread
 from typing import Any
 
 from icu_gaze import param_files
+from icu_gaze.core.config.object_files import placed
 from icu_gaze.core.config.params import updated
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events
@@ -61,6 +62,9 @@ class Runner(Controls):
         self._patience, objects = evaluation.input_timeout, evaluation.listed_objects()
         if objects.frame not in ("", "odom", self.head.robot.root):
             raise InputError(f"{evaluation.objects_file}: without ROS, leave out its frame")
+        self._base = Pose(Vec3(0.0, 0.0, self.head.root_height))  # odom is on the floor
+        if objects.frame == self.head.robot.root:
+            objects = replace(objects, objects=placed(objects, self._base))
         self.pipeline.tell(replace(objects, frame="odom"))
         self._body: AnyBody = SimulatedBody(self.head, load("simulator").servos)
         if servos:
@@ -157,8 +161,8 @@ class Runner(Controls):
     def _place(self, stamp: float) -> tuple[Pose, Vec3, bool]:
         head, (_, joints) = self.head, min(self._poses.copy(), key=lambda p: abs(p[0] - stamp))
         link, offset = (head.camera_link, Pose()) if self._camera_turns else fixed_camera(head)
-        camera = head.robot.pose(link, joints) @ offset
-        return camera, head.gaze(joints).origin, self._camera_turns
+        camera = self._base @ head.robot.pose(link, joints) @ offset
+        return camera, self._base.apply(head.gaze(joints).origin), self._camera_turns
 
     def _move(self) -> None:
         due = seen = decided = 0.0
@@ -174,7 +178,7 @@ class Runner(Controls):
                     seen = decided = t
                 if t - seen > self._patience and t - decided > BLIND_PERIOD:
                     self._decide(decided := t, People(t, "odom"), joints)
-                trajectory = self.pipeline.move(t, measured, Pose())
+                trajectory = self.pipeline.move(t, measured, self._base)
             if trajectory:
                 self._body.command(self.pipeline.animator.stamped(trajectory), t)
                 self._commanded = dict(
@@ -188,12 +192,12 @@ class Runner(Controls):
     def _decide(self, t: float, people: People, joints: dict[str, float]) -> None:
         if self._decision and people.stamp <= (latest := self._decision.events.stamp):
             people = restamped(people, latest + 1e-3)  # its image took so long that it seemed blind
-        self._decision = Decision(t, *self.pipeline.decide(people, joints, Pose()))
+        self._decision = Decision(t, *self.pipeline.decide(people, joints, self._base))
         focus = self._decision.focus
         self._outcomes |= self.pipeline.attention.commands.outcomes
         self._sight.focus, self._sight.dozing = focus.target, focus.conversation.state == "asleep"
         if self.screen:
-            self.screen.viewers = [each.position for each in people.people]
+            self.screen.viewers = [self._base.local(each.position) for each in people.people]
         if self._records:
             self._records.put(self._decision)
         self._changed.notify_all()

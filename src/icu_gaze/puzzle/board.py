@@ -19,7 +19,7 @@ class Board:
     """The place and spacing of the puzzle's tiles."""
 
     distance: float = number(1.2, 0.2, 10, "m", "How far in front of the robot the board hangs.")
-    height: float = number(1.05, -5, 5, "m", "How high its lowest row is.")
+    height: float = number(1.05, -5, 5, "m", "How far above the floor its lowest row is.")
     spacing: float = number(0.2, 0.02, 1, "m", "How far apart its tiles are.")
 
     def boxes(self, letters: Sequence[str]) -> Iterator[Tile]:

@@ -30,11 +30,15 @@ class Series:
         self._random = Random(self._seed)
         self._folder, self._condition = Path(params.log_folder).expanduser(), params.condition
         check_folder(self._folder)
+        self.root_height = 0.0
+        """How far above the floor the board's frame is. It counts from the next game."""
         self.new_game()
 
     def new_game(self) -> None:
         params, known = self.params, self.params.known_words.split()
         fresh = [word for word in self.words if "".join(word) not in known]
+        board = replace(params.board, height=params.board.height - self.root_height)
+        params = replace(params, board=board)
         self.host = Host(params, fresh if len(fresh) >= 3 else self.words, self._random)
         self._scene = params.scene
         self._log: GameLog | None = None

@@ -115,6 +115,6 @@ class Scenario:
     def drives(self) -> bool:
         return any(point != Vec3() for point in self.base.points)
 
-    def base_pose(self, t: float) -> Pose:
+    def base_pose(self, t: float, height: float = 0.0) -> Pose:
         x, y, yaw = self.base.at(t)
-        return Pose(Vec3(x, y, 0.0), Quat.about(Z_AXIS, yaw))
+        return Pose(Vec3(x, y, height), Quat.about(Z_AXIS, yaw))

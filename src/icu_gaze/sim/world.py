@@ -59,7 +59,7 @@ class World:
 
     def base(self, t: float) -> Pose:
         """The URDF's root in the fixed frame."""
-        return self._scenario.base_pose(self.scenario_time(t))
+        return self._scenario.base_pose(self.scenario_time(t), self._head.root_height)
 
     def next_output(self) -> float:
         """No output comes before this time."""

@@ -66,6 +66,10 @@ class PuzzleNode(IcuNode[PuzzleNodeParams]):
         self._series.params = self.params
 
     def check_health(self) -> None:
+        if (head := self._source.head) and head.root_height != self._series.root_height:
+            self._series.root_height = head.root_height  # a URDF on a topic comes late
+            self._series.close()
+            self._new_game()
         self._ask_for_condition()
         self._publish_objects()
 

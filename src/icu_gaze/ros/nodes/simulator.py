@@ -116,7 +116,8 @@ class SimulatorNode(IcuNode[SimulatorNodeParams]):
             if self._ticks % POSE_TICKS == 0:
                 self.memory.keep("pose", {**servos.positions})
         if self._scenario:
-            base = self._world.base(now) if self._world else self._scenario.base_pose(0)
+            t = self._world.scenario_time(now) if self._world else 0.0
+            base = self._scenario.base_pose(t, self._head.root_height)
             root = self.params.frame_prefix + self._head.robot.root
             if root != self._frame:
                 self._tf.send(now, [(self._frame, root, base)])
