@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from geometry_msgs.msg import TransformStamped
 from sensor_msgs.msg import CompressedImage, Image, RegionOfInterest
-from support.bags import rows, write_foreign
+from support.bags import rows, write_foreign, write_ros1
 from tf2_msgs.msg import TFMessage
 
 from icu_gaze.cli.main import main
@@ -84,6 +84,21 @@ def seen(tmp_path):
 )
 def test_depth_and_calibration_are_found_beside_the_images(seen, caplog, colour, depth):
     assert seen(filmed(colour, depth)) == [pytest.approx(FACE, abs=0.02)]
+    assert caplog.text == ""
+
+
+@pytest.mark.parametrize(
+    ("colour", "depth"), [("/image_raw", ""), ("c/rgb/image_raw/compressed", "c/depth/image_raw")]
+)
+def test_a_ros_1_bag_replays_as_the_same_ros_2_bag_does(tmp_path, caplog, colour, depth):
+    messages = sorted(filmed(colour, depth), key=lambda each: each[1])
+    one = write_ros1(tmp_path / "one.bag", messages)
+    two = write_foreign(tmp_path / "two", [("/" + t.lstrip("/"), *more) for t, *more in messages])
+    for bag in (one, two):
+        assert main(["replay", str(bag), "--out", f"{bag}_run"]) == 0
+    people = rows(tmp_path / "one.bag_run/people.csv")
+    assert people
+    assert people == rows(tmp_path / "two_run/people.csv")
     assert caplog.text == ""
 
 

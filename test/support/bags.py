@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 
 from rosbags.highlevel import AnyReader
+from rosbags.rosbag1 import Writer as Ros1Writer
 from rosbags.rosbag2 import Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
@@ -67,3 +68,22 @@ def agreement(bag, run):
                 row["averted"],
             )
     return same / len(replayed)
+
+
+def write_ros1(path, messages):
+    """The same messages as ROS 1 recorded them, with /tf's oldest type."""
+    from rclpy.serialization import serialize_message
+
+    store, connections = get_typestore(Stores.ROS1_NOETIC), {}
+    old_tf = "tf/msg/tfMessage"
+    store.register(get_types_from_msg("geometry_msgs/TransformStamped[] transforms", old_tf))
+    ros2 = get_typestore(Stores.ROS2_JAZZY)
+    with Ros1Writer(path) as writer:
+        for topic, t, message in messages:
+            kind = f"{type(message).__module__.split('.')[0]}/msg/{type(message).__name__}"
+            if topic not in connections:
+                stored = old_tf if kind.endswith("TFMessage") else kind
+                connections[topic] = writer.add_connection(topic, stored, typestore=store)
+            data = ros2.cdr_to_ros1(serialize_message(message), kind)
+            writer.write(connections[topic], round(t * 1e9), data)
+    return path

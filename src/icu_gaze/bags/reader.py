@@ -1,4 +1,4 @@
-"""Reads any rosbag2 bag: MCAP or sqlite3, split or compressed, from Humble on."""
+"""Reads any rosbag2 bag: MCAP or sqlite3, split or compressed, from Humble on. And ROS 1's."""
 
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping

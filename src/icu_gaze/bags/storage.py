@@ -1,4 +1,4 @@
-"""Two ways to the bytes of a bag: one that reads anything, and one whose memory is constant."""
+"""Ways to a bag's bytes: for any rosbag2, for ours in constant memory, and for ROS 1's."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -16,6 +16,7 @@ from icu_gaze.bags.writer import read_metadata
 
 PREFIX = 9  # bytes of a record's opcode and length
 FOOTER = 28  # bytes of the footer's fields and the closing magic
+RENAMED = {"tf/msg/tfMessage": "tf2_msgs/msg/TFMessage"}  # since ROS 1
 OVERLAP = 10**8  # nanoseconds; a recorder's threads may overtake one another by this much
 
 
@@ -39,6 +40,8 @@ class Storage(Protocol):
 
 
 def open_storage(path: Path) -> Storage:
+    if path.suffix == ".bag" and path.is_file():
+        return _Ros1Bag(path)
     try:
         return _OrderedMcap(path)
     except Exception:  # whether it is of another kind or damaged, the library can tell
@@ -58,12 +61,32 @@ class _AnyBag:
         self.topics, self.span = [*self._stored.values()], (reader.start_time, reader.end_time)
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[Stored, int, bytes]]:
-        chosen = [c for c in self._reader.connections if c.msgcount and c.topic in topics]
+        wanted = {id_ for id_, stored in self._stored.items() if stored.topic in topics}
+        chosen = [each for each in self._reader.connections if each.id in wanted]
         for source, nanoseconds, data in self._reader.messages(chosen) if chosen else ():
             yield self._stored[source.id], nanoseconds, data
 
     def close(self) -> None:
         self._reader.close()
+
+
+class _Ros1Bag(_AnyBag):
+    """Gives its topics, types and bytes as ROS 2 would have recorded them."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        own, self.types = self.types.fielddefs, get_typestore(Stores.ROS2_HUMBLE)
+        others = own.keys() - self.types.fielddefs.keys()
+        self.types.register({name: own[name] for name in others})
+        self._stored = {
+            id_: Stored(f"/{each.topic.lstrip('/')}", RENAMED.get(each.msgtype, each.msgtype), "")
+            for id_, each in self._stored.items()
+        }
+        self.topics = [*dict.fromkeys(self._stored.values())]
+
+    def messages(self, topics: Collection[str]) -> Iterator[tuple[Stored, int, bytes]]:
+        for stored, nanoseconds, data in super().messages(topics):
+            yield stored, nanoseconds, bytes(self.types.ros1_to_cdr(data, stored.msgtype))
 
 
 class _OrderedMcap:
