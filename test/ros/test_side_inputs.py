@@ -95,6 +95,11 @@ def test_point_head_succeeds_on_arrival_and_aborts_out_of_reach(graph, focus):
     assert heads.feedback[0].pointing_angle_error != heads.feedback[-1].pointing_angle_error
     graph.wait_for(lambda: list(focus[-1].max_speed) == [1.0])
     assert len({read(each.position, Vec3) for each in focus if each.kind == "commanded"}) == 1
+    lens = {"pointing_frame": "/camera_optical_frame", "pointing_axis": Vector3(z=1.0)}
+    near = PointHead.Goal(target=point("base_link", 0.6, -0.3, 1.3), **lens)
+    assert heads.end_of(heads.send(near))[0] == GoalStatus.STATUS_SUCCEEDED
+    near.pointing_frame = "base_link"
+    assert heads.end_of(heads.send(near))[0] == GoalStatus.STATUS_ABORTED
     behind = heads.send(PointHead.Goal(target=point("base_link", -2.0, 0.1, 1.4)))
     assert heads.end_of(behind)[0] == GoalStatus.STATUS_ABORTED
     graph.wait_for(lambda: focus[-1].kind != "commanded", "autonomy")

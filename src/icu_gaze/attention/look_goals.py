@@ -5,14 +5,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from icu_gaze.core.config.params import number
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.focus import Focus
+from icu_gaze.core.geometry import X_AXIS, Z_AXIS, Vec3
 from icu_gaze.core.requests import CancelLook, LookAt
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
+from icu_gaze.head.pointing import PointingAxis
 
 PATIENCE = 3.0  # seconds that a goal may wait for a transform, or for attention to step
 SETTLED = 0.5  # seconds without getting nearer, after which the head is as near as it gets
 NEARER = math.radians(0.2)
+MOVED = 0.001  # metres; a smaller change in where to look is not sent
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,21 @@ class Goal:
     feed_back: Callable[[float, float], None]
     """Takes the gaze's error, and the time since the goal came."""
     finish: Callable[[str], None]
+    pointing_frame: str = ""
+    pointing_axis: Vec3 = Vec3()
+    """What must point at the position, if that is not the gaze."""
+    point: Vec3 | None = None
+    """The look's position in the fixed frame."""
     ended: bool = False
     sent: LookAt | None = None
     least_error: float = math.inf
     improved: float = math.inf
     arrived: float = math.inf
+
+    def __post_init__(self) -> None:
+        # Without a frame, clients send either kind of forward axis, and mean the gaze.
+        if not self.pointing_frame and self.pointing_axis.unit() not in (Vec3(), X_AXIS, Z_AXIS):
+            raise InputError(f"pointing_axis {tuple(self.pointing_axis)} needs a pointing_frame")
 
     def end(self, outcome: str) -> None:
         if not self.ended:
@@ -69,7 +83,14 @@ class LookGoals:
                 self._tell(CancelLook(id_))
                 if goal.sent is None:
                     goal.end("cancelled")
-            elif (look := self._placed(goal, frame, head)) and look != goal.sent:
+                continue
+            try:
+                look = self._placed(goal, frame, head)
+            except InputError as error:
+                self._tell(CancelLook(id_))
+                goal.end(f"refused: {error}")
+                continue
+            if look and look != goal.sent:
                 goal.sent = look
                 self._tell(look)
 
@@ -87,12 +108,13 @@ class LookGoals:
             elif goal.ended and goal.sent is None:
                 del self._goals[id_]
             elif goal.sent and not goal.ended:
-                _follow(goal, now, self._gaze_error(focus, head), params)
+                _follow(goal, now, self._error(goal, focus, head), params)
 
     def expire(self, now: float) -> None:
         for id_, goal in list(self._goals.items()):
             if goal.sent is None and now - goal.received > PATIENCE:
-                why = f"no transform from '{goal.frame}'" if goal.frame else "no events arrive"
+                missing = goal.frame if goal.point is None else goal.pointing_frame
+                why = f"no transform from '{missing}'" if missing else "no events arrive"
                 self._goals.pop(id_).end(f"refused: {why}")
 
     def release(self, priority: int) -> bool:
@@ -115,12 +137,34 @@ class LookGoals:
         if (goal.ended and goal.sent is None) or not transforms.connects(frame, own):
             return None
         turned = (head.robot.joints[name].child for name in head.joints) if head else ()
-        if goal.sent and any(transforms.hangs_from(own, self._prefix + link) for link in turned):
-            return goal.sent  # a point of the camera's frame would flee as the head turned to it
-        return replace(goal.look, position=transforms.lookup(frame, own).apply(goal.look.position))
+        # A point of the camera's frame would flee as the head turned to it.
+        flees = any(transforms.hangs_from(own, self._prefix + link) for link in turned)
+        if goal.point is None or not flees:
+            goal.point = transforms.lookup(frame, own).apply(goal.look.position)
+        if not goal.pointing_frame:
+            return replace(goal.look, position=goal.point)
+        if (axis := self._pointing_axis(goal, frame, head)) is None:
+            return None
+        position = axis.look_for(goal.point, frame)
+        if goal.sent and goal.sent.position.distance(position) < MOVED:
+            return goal.sent
+        return replace(goal.look, position=position)
 
-    def _gaze_error(self, focus: Focus, head: Head | None) -> float:
-        """NaN while the transforms to the eyes are unknown."""
+    def _pointing_axis(self, goal: Goal, frame: str, head: Head | None) -> PointingAxis | None:
+        """None while the transforms to its frame and to the head are unknown."""
+        if head is None:
+            return None
+        links = (self._prefix + link for link in (head.mount_link, *head.gaze_links))
+        if not all(self.transforms.connects(frame, each) for each in (goal.pointing_frame, *links)):
+            return None
+        axis = goal.pointing_frame, goal.pointing_axis
+        return PointingAxis(self.transforms, head, self._prefix, *axis)
+
+    def _error(self, goal: Goal, focus: Focus, head: Head | None) -> float:
+        """NaN while the transforms to what points are unknown."""
+        if goal.pointing_frame and goal.point:
+            axis = self._pointing_axis(goal, focus.frame, head)
+            return axis.error(goal.point, focus.frame) if axis else math.nan
         links = [self._prefix + link for link in head.gaze_links] if head else []
         if not (head and all(self.transforms.connects(focus.frame, link) for link in links)):
             return math.nan

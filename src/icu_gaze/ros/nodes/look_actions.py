@@ -77,10 +77,12 @@ def _read_goal(handle: Any, now: float, finish: Finish) -> Goal:
     if isinstance(request, PointHead.Goal):
         point, min_duration = request.target, seconds(request.min_duration)
         look = LookAt(id_, read(point.point, Vec3), max_speed=request.max_velocity)
+        pointing = request.pointing_frame.lstrip("/"), read(request.pointing_axis, Vec3)
     else:
         point, min_duration = request.point, None
         options = request.glance, request.duration, request.priority, request.max_speed
         look = LookAt(id_, read(point.point, Vec3), request.target, *options)
+        pointing = "", Vec3()
 
     def feed_back(error: float, elapsed: float) -> None:
         if min_duration is None:
@@ -89,6 +91,5 @@ def _read_goal(handle: Any, now: float, finish: Finish) -> Goal:
             handle.publish_feedback(PointHead.Feedback(pointing_angle_error=error))
 
     frame = point.header.frame_id.lstrip("/")
-    return Goal(
-        look, frame, now, min_duration, lambda: handle.is_cancel_requested, feed_back, finish
-    )
+    calls = lambda: handle.is_cancel_requested, feed_back, finish
+    return Goal(look, frame, now, min_duration, *calls, *pointing)
