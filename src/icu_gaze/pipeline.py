@@ -8,7 +8,7 @@ from icu_gaze.core.events import Events
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.people import People
-from icu_gaze.core.requests import Request, SpeechLevel
+from icu_gaze.core.requests import Request, SpeechLevel, UnseenVoice
 from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator, Report
 from icu_gaze.expression.animator import Animator, ExpressionParams
 from icu_gaze.head.profile import Head
@@ -54,6 +54,8 @@ class Pipeline:
 
     def evaluate(self, people: People, joints: Mapping[str, float], base: Pose) -> Events:
         head = self.head
+        if people.unseen_voice is not None:
+            self.tell(UnseenVoice(people.unseen_voice))
         face = base @ head.robot.pose(head.skull_link, joints) @ head.face
         return self.evaluator.step(people, face, self._mount(joints, base) @ head.face_at_rest)
 

@@ -27,6 +27,8 @@ from icu_gaze.ros.tools.doctor.examination import SURE, Streaks, Verdict, diagno
 from icu_gaze.ros.tools.doctor.observation import Finding
 from icu_gaze.ros.tools.doctor.observer import Observer
 
+EYE = "eye_optical"
+
 
 class Doctor:
     def __init__(self, graph, namespace=""):
@@ -121,7 +123,7 @@ class Robot:
         self._tf.publish(frames(now - self.age, *self.frames))
         if self.images_age is not None:
             stamp = max(now - self.images_age, 0.0)
-            self._images.publish(image_message(np.zeros((48, 64, 3), np.uint8), stamp, "eye"))
+            self._images.publish(image_message(np.zeros((48, 64, 3), np.uint8), stamp, EYE))
 
 
 def frames(stamp, *children):
@@ -170,15 +172,15 @@ def test_each_fault_of_a_robot_with_remapped_topics_is_named_with_its_cure(graph
         r"stamps of 'neck_tilt_link' on /tf are \d.\d s stale",
         r"stamps on /eye/raw are \d.\d s in the future",
         "wrong joint names: /probe takes neck_pan, neck_pitch, but is sent neck_pan, neck_tilt",
-        "/lab/eyes: no transform from 'eye' to 'base_link'",
+        "/lab/eyes: no transform from 'eye_optical' to 'base_link'",
     )
 
     robot.images_age, robot.age = 1e10, graph.now() - 100
-    probe.create_publisher(TFMessage, "/tf_static", LATCHED).publish(frames(0.0, "eye"))
+    probe.create_publisher(TFMessage, "/tf_static", LATCHED).publish(frames(0.0, EYE))
     doctor.finds(
         "stamps on /eye/raw are zero",
         "stamps on /body/joints are from another clock .* the same use_sim_time",
-        "frame 'eye' has z up.* -> icu param set /lab/eyes camera.optical false",
+        "frame 'eye_optical' has z up.* -> icu param set /lab/eyes camera.optical false",
     )
 
 

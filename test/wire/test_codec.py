@@ -58,6 +58,7 @@ def any_value(hint, random):
 def test_every_value_survives_the_wire(kind):
     random = Random(0)
     own_topics = {Focus: {"role": "", "conversation": Conversation()}, Events: {"addressing": ()}}
+    own_topics[People] = {"unseen_voice": None}
     apart = own_topics.get(kind, {})
     for _ in range(30):
         value = any_value(kind, random)

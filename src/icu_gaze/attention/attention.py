@@ -16,6 +16,7 @@ from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.rules import Rules, UserRule
 from icu_gaze.attention.scene import Scene
 from icu_gaze.attention.staged_gaze import is_outdated
+from icu_gaze.attention.voice_search import is_search
 from icu_gaze.core.config.plugins import Plugins
 from icu_gaze.core.emotions import Affect, valence
 from icu_gaze.core.events import Events, SideInput
@@ -24,7 +25,15 @@ from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.gestures import BUILT_IN, name_and_size
 from icu_gaze.core.inbox import Inbox
 from icu_gaze.core.people import Person
-from icu_gaze.core.requests import CancelLook, Conversation, Gesture, LookAt, Request, Speech
+from icu_gaze.core.requests import (
+    CancelLook,
+    Conversation,
+    Gesture,
+    LookAt,
+    Request,
+    Speech,
+    UnseenVoice,
+)
 
 GESTURE_NOTICE = 0.2  # seconds; expression reads only the latest focus, and must not miss one
 MOST_GESTURES = 2  # that may wait behind the next
@@ -35,7 +44,7 @@ SLACK = 1e-4  # seconds; stamps are rounded, and a look must not run on a whole 
 class AttentionState:
     """All that attention saves. To rename or remove a field within, raise `VERSION`."""
 
-    VERSION: ClassVar[int] = 2
+    VERSION: ClassVar[int] = 3
 
     scene: Scene = field(default_factory=Scene)
     rules: Rules = field(default_factory=Rules)
@@ -92,6 +101,8 @@ class SelectiveAttention:
                 scene.floor.hear(each, scene)
             elif isinstance(each, Conversation):
                 scene.floor.follow(each, scene)
+            elif isinstance(each, UnseenVoice):
+                scene.floor.unseen_voice, scene.floor.listened = each.data, scene.t
             elif isinstance(each, Gesture):
                 state.gestures = [*state.gestures[-MOST_GESTURES:], each]
         rules = state.rules.in_order(self._added)
@@ -144,7 +155,7 @@ class SelectiveAttention:
         scene, look = self.state.scene, self.state.scene.look
         if look is None or look.rank is Rank.COMMANDED:
             return None
-        if has_thought(look, scene):
+        if has_thought(look, scene) or (is_search(look) and not look.duration):
             self.state.upcoming = ()
             return None
         target = scene.find(look.event.target)
@@ -171,7 +182,7 @@ class SelectiveAttention:
 
     def _rest(self, interrupted: Look | None) -> Plan:
         """What is left of an interrupted plan, if it is worth coming back to."""
-        if interrupted is None or interrupted.rank < Rank.SOCIAL:
+        if interrupted is None or interrupted.rank < Rank.SOCIAL or is_search(interrupted):
             return ()
         left = interrupted.duration - (self.state.scene.t - self.state.started)
         resumed = replace(interrupted, duration=max(left, self.params.shortest_return))
@@ -211,8 +222,10 @@ class SelectiveAttention:
         elif not event.target:
             state.position = event.position
         # A camera on the head finds someone again only if the head turns, not just the eyes.
-        unseen = isinstance(target, Person) and not target.visible
-        must_face = unseen and scene.events.head_camera_fov and look.head_alignment is None
+        # Nor can its lens be measured before the head has turned once.
+        has_turned = state.rules.exploring.has_turned
+        needs_turn = isinstance(target, Person) and not (target.visible and has_turned)
+        must_face = needs_turn and scene.events.head_camera_fov and look.head_alignment is None
         return Focus(
             scene.t,
             scene.events.frame,

@@ -90,10 +90,11 @@ def partner_event(partner: str, scene: Scene) -> Event:
 
 
 def out_of_view(scene: Scene) -> list[str]:
-    """In a group's silence, those whom a camera on the head would not see begin to speak."""
+    """In a group's silence, those whom the head would neither see nor hear begin to speak."""
     floor = scene.floor
     quiet = floor.partner and scene.t - floor.last_word > SHORTEST and len(floor.circle.members) > 1
-    members = floor.circle.members if quiet and scene.events.head_camera_fov else ()
+    may_miss = scene.events.head_camera_fov and not floor.has_microphone(scene.t)
+    members = floor.circle.members if quiet and may_miss else ()
     return [id_ for id_ in members if not scene.people[id_].visible]
 
 

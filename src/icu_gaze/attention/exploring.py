@@ -11,6 +11,7 @@ from icu_gaze.core.geometry import X_AXIS, Vec3, clamp, wrap_angle
 
 BEARINGS = tuple(math.radians(degrees) for degrees in range(-180, 180, 10))
 USABLE = 0.45  # of the angle of view, to either side: a face on the very edge is not found
+MEASURING_TURN = 0.15  # radians, by which perception has measured the camera
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,19 @@ class ExploringParams:
     )
     scan_after: float = number(12, 1, 3600, "s", "Scan a direction unseen for this long.")
     scan_after_in_company: float = number(
-        30, 1, 3600, "s", "The same while someone is engaged.", common=True
+        30, 1, 3600, "s", "The same while someone is in view.", common=True
     )
     scan_deg: float = number(90, 0, 180, "degrees", "How far to either side scanning covers.")
     gaze_time: float = number(1.5, 0.1, 60, "s", "How long a revisit or a scan lasts.")
     walking_speed: float = number(0.4, 0, 100, "m/s", "Do not leave someone who is this fast.")
     calm_time: float = number(2, 0, 600, "s", "Nor for this long after they stop, or after start.")
     slow_neck: float = number(2, 0, 60, "s", "How much longer it may last for the head to arrive.")
+
+
+def neck_yaw(scene: Scene) -> float:
+    """How far the face is turned to the left of the body."""
+    events = scene.events
+    return (events.body.orientation.inverse() @ events.head.orientation).rotate(X_AXIS).angles()[0]
 
 
 def is_still_turning(look: Look, position: Vec3, scene: Scene) -> bool:
@@ -50,12 +57,12 @@ class Exploring(Rule):
     calm: float = 0.0
     aim: tuple[float, float] = 0.0, 0.0
     scanned: float = 0.0
+    has_turned: bool = False
 
     def observe(self, scene: Scene) -> None:
-        events = scene.events
-        if events.head_camera_fov:
-            facing = events.body.orientation.inverse() @ events.head.orientation
-            self._cover(facing.rotate(X_AXIS).angles()[0], scene, scene.dt)
+        if scene.events.head_camera_fov:
+            self._cover(yaw := neck_yaw(scene), scene, scene.dt)
+            self.has_turned |= abs(yaw) > MEASURING_TURN
             self._give_up_in_time(scene)
             # Someone who is on the move would be gone by the time the head came back.
             person = scene.people.get(scene.target)
@@ -66,8 +73,8 @@ class Exploring(Rule):
         params = scene.params.exploring
         if not (params.enabled and scene.events.head_camera_fov):
             return ()
-        if scene.floor.circle.closed and scene.people.get(scene.floor.partner):
-            return ()  # nobody looks round the room in the middle of a dialogue
+        if scene.floor.partner in scene.people:
+            return ()  # nobody looks round the room in the middle of a conversation
         if self.calm < params.calm_time and any(p.visible for p in scene.people.values()):
             return ()
         look = self._revisit(scene) or self._scan(scene)
@@ -88,11 +95,11 @@ class Exploring(Rule):
     def _scan(self, scene: Scene) -> Look | None:
         params = scene.params.exploring
         reach = math.radians(params.scan_deg)
-        due = params.scan_after_in_company if scene.events.engaged else params.scan_after
+        in_company = any(person.visible for person in scene.people.values())
+        due = params.scan_after_in_company if in_company else params.scan_after
         unseen = dict(zip(BEARINGS, self.unseen, strict=True))
         stale = [b for b, age in unseen.items() if abs(b) <= reach and age >= due]
-        # Two scans in a row would be a long time to leave someone who is engaged.
-        if not stale or (scene.events.engaged and scene.look and not scene.target):
+        if not stale or scene.events.engaged:
             return None
         bearing = max(stale, key=lambda b: (unseen[b], abs(b)))
         farthest = max(0.0, reach - USABLE * scene.events.head_camera_fov)

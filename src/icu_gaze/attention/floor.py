@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Turn = Literal["addressed", "new_speaker", "handover", "attended"]
 LONGEST_SPEECH = 10  # timeouts; a later expected end comes from another clock
 IN_A_GROUP = 4  # times the hold, since a meeting outlasts longer silences than a chat
+DEAF_AFTER = 1.0  # seconds without a word from perception on what it hears
 OVERRUN = 2.0  # seconds; speech may last this much longer than it was expected to
 
 
@@ -62,6 +63,15 @@ class Floor:
     """How often the sender has abandoned a state."""
     glanced: float = -math.inf
     """When the gaze last went to someone other than the partner, or the conversation began."""
+    unseen_voice: bool = False
+    listened: float = -math.inf
+    """When perception last said whether it hears such a voice."""
+
+    def has_microphone(self, t: float) -> bool:
+        return t - self.listened < DEAF_AFTER
+
+    def hears_unseen_voice(self, t: float) -> bool:
+        return self.unseen_voice and self.has_microphone(t) and not self.robot_speaks
 
     @property
     def state(self) -> str:

@@ -22,6 +22,7 @@ class Rank(IntEnum):
     DRIVING = auto()  # the robot looks where it is going
     SHOWN = auto()  # someone points or turns to an object
     TURN = auto()  # someone gets the turn to speak
+    SEARCH = auto()  # a voice is heard, and a camera on the head shows nobody speaking
     FOLLOW_THROUGH = auto()  # the end of a staged hint
     TASK = auto()  # an act that bears on the task, or self initiative
     OVERDUE = auto()  # someone engaged has waited too long for a look

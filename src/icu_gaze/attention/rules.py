@@ -17,6 +17,7 @@ from icu_gaze.attention.rule import Interrupts, Rule
 from icu_gaze.attention.scene import Scene
 from icu_gaze.attention.staged_gaze import Anticipation, FollowThrough
 from icu_gaze.attention.startle import Exogenous, Startle
+from icu_gaze.attention.voice_search import VoiceSearch
 from icu_gaze.core.config.plugins import Plugins
 from icu_gaze.core.errors import InputError, unknown
 
@@ -31,6 +32,7 @@ class Rules:
     overdue: Overdue = field(default_factory=Overdue)
     task: TaskGaze = field(default_factory=TaskGaze)
     follow_through: FollowThrough = field(default_factory=FollowThrough)
+    voice_search: VoiceSearch = field(default_factory=VoiceSearch)
     turn: TurnTaking = field(default_factory=TurnTaking)
     shown: Shown = field(default_factory=Shown)
     driving: Driving = field(default_factory=Driving)

@@ -35,7 +35,9 @@ def perceived(
         for feed in feeds:
             if frame := feed.frame(inputs.head, now):
                 # How long it waited for the recorder says nothing about this run.
-                yield now, perceiver.step(replace(frame, waited=0.0), focus())
+                people = perceiver.step(replace(frame, waited=0.0), focus())
+                feed.report(perceiver.measurements[feed.source])
+                yield now, people
 
     for record in inputs.records(routes):
         yield from deliver(record.t)  # one that lost patience must not be passed by the next

@@ -159,6 +159,10 @@ class Quat(NamedTuple):
         scale = math.sin(half) / sine
         return self @ _new(Quat, (x * scale, y * scale, z * scale, math.cos(half)))
 
+    def angle_to(self, other: Quat) -> float:
+        x, y, z, w = self.inverse() @ other
+        return 2 * math.atan2(math.hypot(x, y, z), abs(w))
+
     def matrix(self) -> NDArray[np.float64]:
         length = math.hypot(*self) or 1.0
         unit = Quat(*(part / length for part in self))

@@ -73,3 +73,5 @@ class People:
     frame: str
     people: tuple[Person, ...] = ()
     head_camera_fov: float = 0.0
+    unseen_voice: bool | None = None
+    """Whether a voice fits nobody in view; None without a microphone. It has its own topic."""

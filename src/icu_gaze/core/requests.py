@@ -43,6 +43,13 @@ class Speech:
 
 
 @dataclass(frozen=True, slots=True)
+class UnseenVoice:
+    """Whether perception hears a voice that fits nobody in view."""
+
+    data: bool
+
+
+@dataclass(frozen=True, slots=True)
 class LookAt:
     """A commanded look, as the action of this name describes it. Sent again, it moves the point."""
 
@@ -78,4 +85,4 @@ class Gesture:
         name_and_size(self.data)
 
 
-Request = Conversation | Speech | LookAt | CancelLook | Gesture
+Request = Conversation | Speech | LookAt | CancelLook | Gesture | UnseenVoice

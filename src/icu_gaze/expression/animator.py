@@ -24,7 +24,7 @@ from icu_gaze.expression.gestures import Gestures
 from icu_gaze.expression.limiter import SHORTEST_STEP
 from icu_gaze.expression.line_of_sight import Bearing
 from icu_gaze.expression.mouth import Mouth
-from icu_gaze.expression.neck import TRAIL, Neck, alignment_of
+from icu_gaze.expression.neck import TRAIL, Neck, alignment_of, aversion_of
 from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.expression.posture import Breath, carriage
 from icu_gaze.expression.supervisor import Supervisor
@@ -213,8 +213,7 @@ class _Run:
                 target.face_from(facing.yaw)
         bearing = target.for_neck(TRAIL * params.neck.follow_time)
         if not self._head.eyes:
-            share = params.neck.aversion_share
-            bearing = _turned(bearing, (share * focus.aversion_yaw, share * focus.aversion_pitch))
+            bearing = _turned(bearing, aversion_of(focus, params.neck))
         posture = carriage(focus, params.posture)
         wishes = self._neck.step(t, bearing, posture, focus, states, params.neck)
         return {n: gestures.added_to(n, breath.added_to(n, wish)) for n, wish in wishes.items()}

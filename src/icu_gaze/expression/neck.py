@@ -15,6 +15,7 @@ from icu_gaze.head.profile import Head
 SHORT_TURN = 0.3  # rad; shorter turns are no quicker than this one
 TRAIL = 0.6  # of its duration, by which a glide trails a goal that keeps moving
 ADRIFT = 0.03  # rad between a glide and its joint, from which the glide starts over
+LARGEST_AVERSION = 0.12  # rad; a narrow camera on the head must keep the partner in its picture
 MARGIN = 0.95  # of the joint's limits
 
 
@@ -58,6 +59,13 @@ class NeckParams:
 
 def alignment_of(focus: Focus, params: NeckParams) -> float:
     return params.alignment if focus.head_alignment is None else focus.head_alignment
+
+
+def aversion_of(focus: Focus, params: NeckParams) -> tuple[float, float]:
+    """The yaw and pitch of a look away, for a head that has no eyes to make it."""
+    size = math.hypot(focus.aversion_yaw, focus.aversion_pitch)
+    share = min(params.aversion_share, LARGEST_AVERSION / size) if size else 0.0
+    return share * focus.aversion_yaw, share * focus.aversion_pitch
 
 
 def head_share(shift: float, alignment: float, params: NeckParams) -> float:

@@ -78,11 +78,22 @@ class CameraMount:
         stale = stamp - transforms.known_until(fixed, camera) > OUT_OF_DATE
         return Placement(
             fixed,
-            pose if self.optical else pose @ OPTICAL,
+            self._optical(pose),
             self._link(head.skull_link, stamp).apply(head.face.position),
             self._is_on_head(camera),
             problem=f"the transform from '{camera}' to '{fixed}' is out of date" if stale else "",
         )
+
+    def newest(self, camera: str, now: float) -> tuple[float, Pose] | None:
+        """The latest time at which the camera's pose is known, and that pose."""
+        frames = self._fixed_frame(), camera
+        if not self.transforms.connects(*frames):
+            return None
+        stamp = min(self.transforms.known_until(*frames), now)
+        return stamp, self._optical(self.transforms.lookup(*frames, stamp))
+
+    def _optical(self, pose: Pose) -> Pose:
+        return pose if self.optical else pose @ OPTICAL
 
     def _link(self, link: str, stamp: float) -> Pose:
         """A link's pose in the fixed frame; its pose at rest, if nobody publishes it."""

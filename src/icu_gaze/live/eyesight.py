@@ -10,6 +10,7 @@ from threading import Event
 
 import cv2
 
+from icu_gaze.core.errors import warn_once
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import People
 from icu_gaze.perception.camera import Camera
@@ -58,6 +59,8 @@ class Eyesight:
             )
             frame = Frame(stamp, image, lens, pose, "odom", robot_eyes=eyes, on_head=on_head)
             yield self._perceiver.step(frame, self.focus)
+            if fault := self._perceiver.measurements[frame.source].fault:
+                warn_once(fault)
 
     def _captured(self, stopped: Event) -> Iterator[Pixels]:
         assert self._webcam is not None

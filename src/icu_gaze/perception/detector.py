@@ -1,13 +1,15 @@
 """Finds the people in one camera's images."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from icu_gaze.core.geometry import Quat
 from icu_gaze.perception import search
-from icu_gaze.perception.changes import Changes
+from icu_gaze.perception.changes import PERIOD, Changes
 from icu_gaze.perception.frame import Frame
 from icu_gaze.perception.frame_analysis import FrameAnalysis
 from icu_gaze.perception.loading import load_models
@@ -24,6 +26,7 @@ from icu_gaze.tracking.track import Track
 _ORDER = ("flow", "face", "skeleton", "face search", "body search", "shape search")
 BRIGHT = 200  # the grey level to which a dark picture's brightest parts are raised
 MOST_GAIN = 16
+STILL = 0.005  # radians; a smaller turn of the camera moves no pixel of the thumbnail
 CALM = 3.0  # seconds without a change, after which a place is searched less often
 CALM_SLOWDOWN = 8
 
@@ -46,7 +49,8 @@ class Detector:
     def reset(self) -> None:
         self._scheduler = Scheduler(self._clock)
         self._changes, self._posters = Changes(), Posters()
-        self._gain = 1.0
+        self._gain, self._turned = 1.0, -math.inf
+        self._aim: Quat | None = None
         self._subjects: dict[Track, Subject] = {}
 
     def detect(self, frame: Frame, tracks: Iterable[Track], focus: str = "") -> Sighting:
@@ -70,7 +74,13 @@ class Detector:
             frame.on_head,
             source=self,
             sounds=frame.sounds,
+            pose_error=frame.pose_error,
         )
+        self._aim = self._aim or frame.pose.orientation
+        if frame.pose.orientation.angle_to(self._aim) > STILL:
+            self._aim, self._turned = frame.pose.orientation, frame.stamp
+        if view.is_lost:
+            return view
         subjects = self._in_view(view)
         analysis = FrameAnalysis(frame, subjects, self._models, self.params)
         known = (
@@ -80,7 +90,7 @@ class Detector:
         )
         self._changes.see(frame.stamp, frame.image, known)
         for subject in subjects:
-            subject.stirs = self._changes.stirs(analysis.spot_of(subject))
+            subject.stirs = self._is_still(frame) and self._changes.stirs(analysis.spot_of(subject))
         jobs = self._jobs(frame, subjects, focus)
         chosen = self._scheduler.choose(jobs, frame.stamp, self.params.budget, frame.waited)
         for job in sorted(chosen, key=lambda job: _ORDER.index(job.kind)):
@@ -101,6 +111,10 @@ class Detector:
             frame, image=np.asarray(cv2.convertScaleAbs(frame.image, alpha=self._gain), np.uint8)
         )
 
+    def _is_still(self, frame: Frame) -> bool:
+        """While the camera turns, furniture moves across the picture as people do."""
+        return frame.stamp - self._turned > 2 * PERIOD
+
     def _in_view(self, view: Sighting) -> list[Subject]:
         return [
             subject
@@ -115,7 +129,9 @@ class Detector:
             return named, -subject.track.position.distance(frame.pose.position)
 
         foremost = max(subjects, key=claim, default=None)
-        yield from jobs_for(subjects, foremost, frame.stamp, self.params.budget)
+        speaks = (each.track.is_speaking(frame.stamp, self.params.tracking) for each in subjects)
+        seeks_speaker = bool(frame.voice) and not any(speaks)
+        yield from jobs_for(subjects, foremost, frame.stamp, self.params.budget, seeks_speaker)
         if len(subjects) >= self.params.max_people:
             return
         rates, whole, changes = self.params.search, search.whole(frame.camera), self._changes
@@ -128,9 +144,10 @@ class Detector:
         )
         for tile in search.tiles(frame.camera, rates.range):
             yield Job("face search", tile, period(rates.sweep_time, changes.since(tile)), 1.5)
-        if rates.body_rate:
+        is_still = self._is_still(frame)
+        if rates.body_rate and is_still:
             yield Job("body search", whole, period(1 / rates.body_rate, changes.since(whole)))
-        self._shape = changes.shape() if rates.shape_rate else None
+        self._shape = changes.shape() if rates.shape_rate and is_still else None
         if self._shape:
             yield Job("shape search", whole, 1 / rates.shape_rate, weight=2)
 

@@ -51,6 +51,10 @@ class Frame:
     """Which camera took it, where there are several. The main one has no name."""
     sounds: tuple[SoundBearing, ...] = ()
     """As in `Sighting`."""
+    newest_pose: tuple[float, Pose] | None = None
+    """A later time than `stamp`, and the pose then. It lets stamps that are too early be mended."""
+    pose_error: float = 0.0
+    """As in `Sighting`. `Perceiver` works it out."""
 
     def pixels(self, *points: Vec3) -> Points:
         """Where points of the fixed frame appear."""

@@ -24,6 +24,7 @@ NEIGHBOURHOOD = 6  # face widths across, in which a lost face is looked for
 UPRIGHT = 0.4  # radians by which a walker may lean
 FLOATING = 1 / 3  # of `search.still_time`, for a face with no body under it
 SHOULDER = 2.2  # face widths from the middle
+NEARER = 1.1  # times as wide; a face that is no wider may as well be behind
 CARRY_TIME = 0.6  # seconds
 BUILD_EASING = 0.3  # for each skeleton
 
@@ -49,13 +50,15 @@ class FrameAnalysis:
     def finish(self, posters: Posters) -> tuple[Detection, ...]:
         """One detection of each person who was found, and none of a picture."""
         frame, patience = self._frame, self._params.search.still_time or math.inf
-        alone = len(self._spots) + len(self._newcomers) == 1
+        # A face that moves while a voice is heard needs no further proof.
+        alone = bool(frame.voice) or len(self._spots) + len(self._newcomers) == 1
         for subject, seen in list(self._known.items()):
             subject.last = frame.image, self._spots[subject]
             if seen.carried:
                 continue
             subject.found = frame.stamp
-            if subject.stirs and subject.walks:
+            speaks = frame.voice and subject.track.is_speaking(frame.stamp, self._params.tracking)
+            if speaks or (subject.stirs and subject.walks):
                 subject.moves += 1
                 continue
             spot = self._spots[subject]
@@ -97,6 +100,8 @@ class FrameAnalysis:
             self._known[subject] = replace(self._where(subject), carried=True)
 
     def follow_face(self, subject: Subject) -> None:
+        if self._is_occluded(subject):
+            return
         head = None
         if subject.shows_face:
             eyes = self._frame.pose.apply(self._where(subject).position)
@@ -111,11 +116,15 @@ class FrameAnalysis:
         subject.shows_face = head is not None and head.detection.orientation is not None
         if subject.shows_face:
             subject.vouched = self._frame.stamp
+        elif head and self._is_cut_off(head.spot):
+            head = None
         if head is not None and self._is_trusted(subject):
             self._record(subject, head)
 
     def follow_body(self, subject: Subject) -> None:
         spot = self._spots[subject]
+        if self._is_occluded(subject) or (self._is_cut_off(spot) and not subject.shows_face):
+            return
         window = subject.stance.window(spot, self._frame)
         if not subject.shows_face:
             self._vouch(subject, window)
@@ -301,6 +310,21 @@ class FrameAnalysis:
 
     def _others(self, own: Spot) -> list[Spot]:
         return [spot for spot in self.heads_in_sight() if not spot.overlaps(own)]
+
+    def _is_occluded(self, subject: Subject) -> bool:
+        """Behind a nearer face, which the networks would take for theirs."""
+        spot, in_sight = self._spots[subject], self.heads_in_sight()
+        return subject.shows_face and any(
+            place.width > NEARER * spot.width and place.overlaps(spot, 1.0)
+            for other, place in self._spots.items()
+            if other.shows_face and other.track.id and place in in_sight
+        )
+
+    def _is_cut_off(self, spot: Spot) -> bool:
+        """Half a head misleads the networks. A camera on the head can turn to see all of it."""
+        return (
+            self._frame.on_head and not spot.width < spot.u < self._frame.camera.width - spot.width
+        )
 
     def _is_free(self, spot: Spot) -> bool:
         """Hands and hair pass for heads, and the body around them is real enough."""

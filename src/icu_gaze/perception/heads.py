@@ -117,11 +117,12 @@ def from_mesh(mesh: Mesh, window: Window, frame: Frame, params: FaceDetectionPar
         and forward.angle_to(-sight) <= params.lips_angle
     )
     gap = sum(upper.distance(lower) for upper, lower in zip(lips[::2], lips[1::2], strict=True)) / 3
-    one_pixel = MESH_WINDOW / EYE_SPAN / window.side  # any smaller gap is the network's guess
+    # A gap under one pixel is the network's guess, which will do only if a microphone checks it.
+    least_gap = MESH_WINDOW / EYE_SPAN / window.side if frame.voice is None else 0.0
     detection = Detection(
         sight * distance,
         orientation,
-        mouth=max(gap / eye_span, one_pixel) if legible else None,
+        mouth=max(gap / eye_span, least_gap) if legible else None,
         range_error=params.size_noise,
     )
     eyes = frame.pose.apply(detection.position)

@@ -81,7 +81,7 @@ class Posters:
         if face is None:
             self._faces.append(_Face(eyes, patch, now, now, moves))
             return False, False
-        face.compared, age = now, now - face.taken
+        face.compared, face.moves, age = now, max(face.moves, moves), now - face.taken
         moved = _has_moved(face.patch, patch, width)
         if in_front and moved is not False:
             return False, False  # someone has walked up and hides it

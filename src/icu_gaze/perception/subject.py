@@ -76,8 +76,13 @@ class Subject:
 
 
 def jobs_for(
-    subjects: Sequence[Subject], focus: Subject | None, stamp: float, params: BudgetParams
+    subjects: Sequence[Subject],
+    focus: Subject | None,
+    stamp: float,
+    params: BudgetParams,
+    seeks_speaker: bool = False,
 ) -> Iterator[Job]:
+    """While it `seeks_speaker`, every face is read as often as the one in focus."""
     # A hand that is up counts too: seen seldom, a wave may be in the same place each time.
     busy = [
         s
@@ -110,7 +115,7 @@ def jobs_for(
         elif stamp - subject.arrived <= params.arrival_time:
             face_rate = params.walker_rate
         else:
-            face_rate = params.focus_rate if subject is focus else params.face_rate
+            face_rate = params.focus_rate if subject is focus or seeks_speaker else params.face_rate
         yield Job("face", subject, 1 / face_rate)
         if unsure:
             yield Job("skeleton", subject, 1 / params.walker_rate, weight=4)

@@ -43,12 +43,13 @@ def turned(frame: Frame, quarters: int) -> Frame:
     """The same view of the world, with the image turned clockwise."""
     if quarters % 4 == 0:
         return frame
-    depth = frame.depth
+    depth, newest = frame.depth, frame.newest_pose
     return replace(
         frame,
         image=turned_image(frame.image, quarters),
         camera=frame.camera.turned(quarters),
         pose=turned_pose(frame.pose, quarters),
+        newest_pose=newest and (newest[0], turned_pose(newest[1], quarters)),
         depth=depth and replace(depth, values=turned_image(depth.values, quarters)),
     )
 

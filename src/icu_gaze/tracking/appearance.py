@@ -55,6 +55,16 @@ def difference(one: Appearance, other: Appearance, unknown: float = 0.0) -> floa
     return total / sum(weights) if len(weights) > 1 else unknown
 
 
+def relit(appearance: Appearance, like: Appearance) -> Appearance:
+    """As it would be in the light that gives its head the lightness of the head in `like`."""
+    own, other = (each[0] if each else None for each in (appearance, like))
+    if not (own and other):
+        return appearance
+    # CIELAB's L + 16, a and b all grow with the cube root of the light.
+    gain = (other[0] + 16) / (own[0] + 16)
+    return tuple(c and ((c[0] + 16) * gain - 16, c[1] * gain, c[2] * gain) for c in appearance)
+
+
 def only_match(appearance: Appearance, known: Mapping[str, Appearance], limit: float) -> str:
     """The id of the one who looks like that. Empty if nobody does, or if it is not clear who."""
     ranked = sorted((difference(appearance, each, math.inf), id_) for id_, each in known.items())

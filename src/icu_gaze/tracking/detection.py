@@ -7,6 +7,8 @@ from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.people import Keypoint
 from icu_gaze.tracking.appearance import Appearance
 
+LARGEST_POSE_ERROR = 0.07  # radians, which is about a face's width at two metres
+
 
 @dataclass(frozen=True, slots=True)
 class Detection:
@@ -74,6 +76,13 @@ class Sighting:
     """Tells one camera's sightings from another's."""
     sounds: tuple[SoundBearing, ...] = ()
     """Those of the last second, oldest first."""
+    pose_error: float = 0.0
+    """By how many radians `camera` may point wrongly, as a standard deviation."""
+
+    @property
+    def is_lost(self) -> bool:
+        """Where the camera points is so unsure that nobody in its picture could be placed."""
+        return self.pose_error > LARGEST_POSE_ERROR
 
     def eccentricity(self, point: Vec3) -> float:
         """How far out a point of the fixed frame is: 0 mid-image, 1 at the edge, more beyond."""

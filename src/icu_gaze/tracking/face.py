@@ -75,7 +75,7 @@ class Speaking:
 
     def __init__(self) -> None:
         self._gaps: deque[tuple[float, float]] = deque()
-        self._spoke = -math.inf
+        self._spoke = self._silent = -math.inf
 
     def hear(self, stamp: float) -> None:
         self._spoke = stamp
@@ -86,8 +86,10 @@ class Speaking:
         while stamp - self._gaps[0][0] > params.window:
             self._gaps.popleft()
         moves = swings([gap for _, gap in self._gaps], math.log(params.movement))
-        moving = len(moves) >= 2 and stamp - self._gaps[moves[-1]][0] <= params.pause
-        if moving and voice is not False:
+        self._silent = stamp if voice is False else self._silent
+        moved = self._gaps[moves[-1]][0] if len(moves) >= 2 else -math.inf
+        # Lips that last moved before a silence do not explain the voice that follows it.
+        if stamp - moved <= params.pause and moved > self._silent:
             self._spoke = stamp
 
     def active(self, stamp: float, params: SpeakingParams) -> bool:

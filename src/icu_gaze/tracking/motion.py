@@ -96,6 +96,9 @@ class MotionEstimate(NamedTuple):
         moved = (step @ states[..., None])[..., 0]
         return MotionEstimate(weights, moved, step @ covariances @ back + noise)
 
+    def shifted(self, shift: Vec3) -> "MotionEstimate":
+        return self._replace(states=self.states + np.array([*shift, 0, 0, 0]))
+
     def surprise(self, fix: Fix) -> float:
         """The negative log likelihood of a measurement."""
         stands, walks = self._compare(fix)[2]

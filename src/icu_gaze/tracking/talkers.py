@@ -1,7 +1,7 @@
 """Whose voice a sound is, by its direction. It shows speech where lips cannot."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from icu_gaze.core.geometry import wrap_angle
@@ -32,6 +32,20 @@ def with_talker(
         and (sighting.voice or stamps[-1] - stamps[0] >= LASTING)
     }
     return tuple(replace(each, speaking=True) if each.id in talkers else each for each in people)
+
+
+def is_voice_unseen(
+    people: Sequence[Person], unreadable: Collection[str], sighting: Sighting
+) -> bool | None:
+    """Whether a voice is heard that neither lips nor its direction give to anybody.
+
+    Someone who faces the robot, but whose lips are `unreadable`, is taken to be the speaker.
+    """
+    if not sighting.voice:
+        return sighting.voice
+    located = sighting.sounds and sighting.stamp - sighting.sounds[-1].stamp <= FRESH
+    may_speak = (each.speaking or (each.looking and each.id in unreadable) for each in people)
+    return not (located or any(may_speak))
 
 
 def _maker(

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import Keypoint, Person
 from icu_gaze.tracking import gestures
-from icu_gaze.tracking.appearance import Appearance, blended, difference, differences
+from icu_gaze.tracking.appearance import Appearance, blended, difference, differences, relit
 from icu_gaze.tracking.arms import Arm
 from icu_gaze.tracking.detection import Detection, Sighting
 from icu_gaze.tracking.face import Looking, Speaking
@@ -16,6 +16,8 @@ from icu_gaze.tracking.params import TrackingParams
 
 SURELY_IN_VIEW = 0.9  # eccentricity; further out, the image's edge may cut a face in two
 WELL_IN_VIEW = 0.75
+SURE_POSE = 0.01  # radians
+LIPS_GAP = 0.5  # seconds
 SIZE_EASING = 0.1  # for each detection
 CLOTHES_EASING, COAT_EASING = 0.05, 0.01
 
@@ -37,11 +39,21 @@ class Track:
         self.belief = MotionEstimate.starting_at(fix)
         self.position, self.velocity = fix.position, Vec3()
         self.looking = Looking()
-        self._speaking = Speaking()
+        self._speaking, self._lips_seen = Speaking(), stamp
         self._arms = Arm("left"), Arm("right")
         self._eccentricity = self._variance = 0.0
+        self._vantage: tuple[object, Pose] | None = None
+        """The camera that last placed them, and its pose when that was last sure."""
         self._posed: dict[str, Any] = {}
         """The fields of a `Person` that the latest skeleton gave."""
+
+    @property
+    def shows_lips(self) -> bool:
+        """Whether it could be told, when they were last seen, if they spoke."""
+        return self.last_seen - self._lips_seen <= LIPS_GAP
+
+    def is_speaking(self, stamp: float, params: TrackingParams) -> bool:
+        return self._speaking.active(stamp, params.speaking)
 
     def expected(self, stamp: float, params: TrackingParams) -> Vec3:
         return self.position + self.velocity * min(stamp - self.last_seen, params.motion.coast_time)
@@ -62,9 +74,22 @@ class Track:
             gap.cross(sight).norm() < reach and abs(gap.dot(sight)) < reach + doubt for gap in gaps
         )
 
+    def is_left_behind(self, fix: Fix, sighting: Sighting, params: TrackingParams) -> bool:
+        """They stood elsewhere, and the head turned away: this is more likely their neighbour."""
+        if not sighting.on_head or self.is_in_view(sighting):
+            return False
+        sight = (fix.position - sighting.camera.position).unit()
+        aside = (fix.position - self.expected(sighting.stamp, params)).cross(sight).norm()
+        return aside > params.match_distance and self.velocity.norm() < WALKING_SPEED / 4
+
+    def is_too_far(self, fix: Fix, stamp: float) -> bool:
+        """For someone who stood to have set off and got there."""
+        return fix.position.distance(self.position) > WALKING_SPEED / 2 * (stamp - self.last_seen)
+
     def looks_unlike(self, detection: Detection, stamp: float, params: TrackingParams) -> bool:
         """A face that is followed without a break stays theirs, whatever hides the chest."""
-        pair, limit = (self.appearance, detection.appearance), params.appearance.different
+        pair = self._colours_as_in(detection, params), detection.appearance
+        limit = params.appearance.different
         if detection.orientation and stamp - self.looking.stamp <= params.visible_time:
             bands = differences(*pair)
             return len(bands) > 1 and min(bands) > limit
@@ -87,8 +112,11 @@ class Track:
         self.hits += 1
         self._variance = sum(belief.covariances[0].diagonal().tolist()[:3])
         self._eccentricity = sighting.eccentricity(self.position)
+        if self._vantage is None or sighting.pose_error < SURE_POSE:
+            self._vantage = sighting.source, camera
         if detection.appearance:
             self._dressed += 1
+            self.appearance = self._colours_as_in(detection, params)
             unlike = difference(self.appearance, detection.appearance) > params.appearance.different
             # That is more likely someone in front of them than a coat that came off.
             share = COAT_EASING if unlike else max(1 / self._dressed, CLOTHES_EASING)
@@ -98,12 +126,22 @@ class Track:
             self.size = known + SIZE_EASING * (detection.size - known)
         if detection.orientation is not None:
             self.looking.see(stamp, camera.orientation @ detection.orientation, params.looking)
+        if detection.speaking is not None or detection.mouth is not None:
+            self._lips_seen = stamp
         if detection.speaking:
             self._speaking.hear(stamp)
         elif detection.speaking is None and detection.mouth is not None:
             self._speaking.see(stamp, detection.mouth, sighting.voice, params.speaking)
         if detection.skeleton:
             self._see_skeleton(detection, sighting, params)
+
+    def zoom(self, source: object, factor: float) -> None:
+        """Behind a longer lens, the same face in the same pixels is further along the axis."""
+        if self._vantage and self._vantage[0] is source:
+            camera = self._vantage[1]
+            x, y, z = camera.local(self.position)
+            shift = camera.apply(Vec3(x, y, z * factor)) - self.position
+            self.belief, self.position = self.belief.shifted(shift), self.position + shift
 
     def is_in_view(self, sighting: Sighting) -> bool:
         """Someone who walks off was last seen at the edge, and that place is still in view."""
@@ -143,9 +181,18 @@ class Track:
             self.looking.orientation,
             last_seen=self.last_seen,
             looking=self.looking.active,
-            speaking=self._speaking.active(stamp, params.speaking),
+            speaking=self.is_speaking(stamp, params),
             **(self._posed if fresh else {}),
         )
+
+    def _colours_as_in(self, detection: Detection, params: TrackingParams) -> Appearance:
+        """In the light of that picture, if its face shows that the light is all that changed."""
+        if detection.orientation is None or not detection.appearance:
+            return self.appearance
+        own, seen, same = self.appearance, detection.appearance, params.appearance.same
+        if difference(own, seen) > same > difference(in_new_light := relit(own, seen), seen):
+            return in_new_light
+        return own
 
     def _see_skeleton(
         self, detection: Detection, sighting: Sighting, params: TrackingParams

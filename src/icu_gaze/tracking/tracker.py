@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 from icu_gaze.core.geometry import Z_AXIS
 from icu_gaze.core.people import People
@@ -11,7 +12,7 @@ from icu_gaze.tracking.assignment import assign
 from icu_gaze.tracking.detection import Detection, Sighting
 from icu_gaze.tracking.motion import Fix, MotionEstimate
 from icu_gaze.tracking.params import TrackingParams
-from icu_gaze.tracking.talkers import with_talker
+from icu_gaze.tracking.talkers import is_voice_unseen, with_talker
 from icu_gaze.tracking.track import Track
 
 __all__ = ["Tracker", "TrackingParams"]
@@ -25,6 +26,7 @@ LEAP_SURPRISE = 8.0
 LEAP_SPREAD = 0.1  # metres, across the line of sight
 UNSEEN_SURPRISE = 10.0  # that someone who was out of view has come to where another just was
 FOLLOWED = 20.0  # less surprise, for the person who was being looked for
+BLURRING = 1.0  # rad/s; a camera that turns faster smears a face over a tenth of its width
 UNLIKE = 8.0  # more surprise, for clothes that only just pass for theirs
 
 
@@ -60,7 +62,14 @@ class Tracker:
         people = with_talker(seen, sighting, self.params.speaking)
         # Beside a fixed camera, the head need not turn to learn who is there.
         head_camera_fov = max(s.hfov for s in views) if all(s.on_head for s in views) else 0.0
-        return People(sighting.stamp, sighting.frame, people, head_camera_fov)
+        unreadable = [track.id for track in self.tracks if not track.shows_lips]
+        unseen_voice = is_voice_unseen(people, unreadable, sighting)
+        return People(sighting.stamp, sighting.frame, people, head_camera_fov, unseen_voice)
+
+    def zoom(self, source: object, factor: float) -> None:
+        """Move everyone whom a camera placed, now that its focal length has grown by `factor`."""
+        for track in self.tracks:
+            track.zoom(source, factor)
 
     def _is_hidden(self, track: Track, sighting: Sighting) -> bool:
         """Missed, and behind someone who was not. A guess would land on the one in front."""
@@ -82,18 +91,23 @@ class Tracker:
         dt = sighting.stamp - previous.stamp
         axis, earlier = (s.camera.orientation.rotate(Z_AXIS) for s in (sighting, previous))
         turn_rate = axis.angle_to(earlier) / dt if dt else 0.0
+        blurred = turn_rate > BLURRING
         pictures = {each.follows for each in sighting.detections if each.lifeless}
         self._keep(lambda track: not (track.id and track.id in pictures))
         self._departed.forget_before(sighting.stamp - self.params.appearance.memory)
         detections = [d for d in sighting.detections if d.position.is_finite() and not d.lifeless]
+        if blurred:  # only the place of a whole face survives that
+            detections = [replace(d, mouth=None) for d in detections if d.label or d.orientation]
         fixes = [self._fix(detection, sighting, turn_rate) for detection in detections]
         owners = self._owners(detections, fixes, sighting)
         for track in self.tracks:
-            if track.is_due_in_view(sighting):
+            if not (sighting.is_lost or blurred) and track.is_due_in_view(sighting):
                 # A gap in the stream of images is no evidence that anyone left.
                 track.missing_for += min(dt, self.params.visible_time)
         for index, (detection, fix) in enumerate(zip(detections, fixes, strict=True)):
-            self._update(owners.get(index), detection, fix, sighting)
+            # In a blurred picture, someone who is known can look like a stranger.
+            if index in owners or detection.label or not blurred:
+                self._update(owners.get(index), detection, fix, sighting)
         self._keep(lambda track: self._is_kept(track, sighting.stamp))
 
     def _keep(self, stays: Callable[[Track], bool]) -> None:
@@ -104,12 +118,11 @@ class Tracker:
 
     def _fix(self, detection: Detection, sighting: Sighting, turn_rate: float) -> Fix:
         noise = self.params.motion
+        pose_error = max(turn_rate * noise.timing_noise, sighting.pose_error)
         return Fix.seen_from(
             sighting.camera.position,
             sighting.camera.apply(detection.position),
-            math.hypot(
-                noise.bearing_noise, detection.bearing_error, turn_rate * noise.timing_noise
-            ),
+            math.hypot(noise.bearing_noise, detection.bearing_error, pose_error),
             math.hypot(noise.range_noise, detection.range_error),
         )
 
@@ -148,6 +161,8 @@ class Tracker:
             return track.id == detection.follows
         if detection.follows and detection.appearance:  # it was followed in the image itself
             return track.id == detection.follows
+        if track.is_left_behind(fix, sighting, self.params):
+            return False  # if it is they, their colours give them their id back
         near = track.could_be(fix, sighting, self.params)
         return near and not track.looks_unlike(detection, sighting.stamp, self.params)
 
@@ -180,7 +195,10 @@ class Tracker:
             return track.label
         params, colours = self.params, track.appearance
         lost = [
-            t for t in self.tracks if t.id and not t.label and t.last_seen < sighting.stamp - MISSED
+            t
+            for t in self.tracks
+            if t.id and not t.label and t.last_seen < sighting.stamp - MISSED
+            if not (t.is_left_behind(fix, sighting, params) and t.is_too_far(fix, sighting.stamp))
         ]
         # A walker's first glimpse, half hidden, may have matched nobody. So may any doubtful one.
         near = (t for t in lost if t.could_be(fix, sighting, params))

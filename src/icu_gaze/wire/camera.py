@@ -14,6 +14,7 @@ from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
 from icu_gaze.head.mount import CameraMount
 from icu_gaze.perception.camera import Camera
+from icu_gaze.perception.egomotion.self_calibration import CameraMeasurement
 from icu_gaze.perception.encodings import (
     decode_colour,
     decode_compressed,
@@ -31,6 +32,7 @@ from icu_gaze.wire.topics import DEPTHS, SIDE_INPUTS
 
 HEARD = ("voice_activity", "sound_direction")
 """What a feed reads beside a camera's topics, to tell who speaks."""
+DELAY, FIELD_OF_VIEW = "measured delay (ms)", "measured field of view (deg)"
 GRACE = 2.0  # seconds that other topics get to connect, before their absence is news
 DEAF_AFTER = 1.0  # seconds without voice_activity; then lips alone decide
 BACKLOG = 4  # images that may wait for their transform or depth
@@ -114,6 +116,13 @@ class CameraFeed:
             pass
         return self._frame(chosen, mount)
 
+    def report(self, measured: CameraMeasurement) -> None:
+        """What perception has learnt of this camera from its turns."""
+        self._health.report(self.key("direction"), measured.fault)
+        if measured.delay is not None and measured.hfov is not None:
+            self._health.values[self.key(DELAY)] = round(1000 * measured.delay)
+            self._health.values[self.key(FIELD_OF_VIEW)] = round(math.degrees(measured.hfov))
+
     def key(self, name: str) -> str:
         """The name under which a problem or a figure of this camera is reported."""
         return f"{self.source} {name}".lstrip()
@@ -188,6 +197,7 @@ class CameraFeed:
             image.waited,
             self.source,
             tuple(self._bearings(place.fixed_frame, image)),
+            mount.newest(camera_frame, image.time),
         )
         return turned(frame, self._quarters)
 

@@ -1,7 +1,8 @@
-"""What version 1 wrote, in today's terms.
+"""What earlier versions wrote, in today's terms.
 
-Its saved state mirrored the stages' objects, each tagged with its class. Of a conversation's role
-and turn it kept only the words for people, so this is the one place that reads those.
+Version 1's saved state mirrored the stages' objects, each tagged with its class. Of a
+conversation's role and turn it kept only the words for people, so this is the one place that reads
+those.
 """
 
 import json
@@ -38,6 +39,16 @@ def from_version_1(saved: Any, stage: Any) -> dict[str, Any]:
     scene, added = state["scene"], ("circle", "told", "sent", "told_until", "lapses", "glanced")
     scene["floor"] |= {name: fresh["scene"]["floor"][name] for name in added}
     scene["events"]["addressing"] = []
+    return state
+
+
+def attention_from_version_2(state: Any, stage: Any) -> Any:
+    """It did not listen for voices out of view."""
+    fresh = json.loads(to_json(type(stage)().state))
+    state["rules"]["voice_search"] = fresh["rules"]["voice_search"]
+    state["rules"]["exploring"]["has_turned"] = True
+    for name in ("unseen_voice", "listened"):
+        state["scene"]["floor"][name] = fresh["scene"]["floor"][name]
     return state
 
 

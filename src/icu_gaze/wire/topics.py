@@ -12,7 +12,7 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import ExternalEvent
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.json_values import checked
-from icu_gaze.core.requests import Conversation, Gesture, Speech, SpeechLevel
+from icu_gaze.core.requests import Conversation, Gesture, Speech, SpeechLevel, UnseenVoice
 from icu_gaze.core.signals import SHARED_TOPIC, Signal
 from icu_gaze.core.task import Objects, Sound, TaskProgress
 from icu_gaze.wire.codec import read
@@ -47,6 +47,7 @@ SIDE_INPUTS = {
     "speech_level": Input("std_msgs/msg/Float32", SpeechLevel, depth=1, reliable=False),
     "speech": Input("icu_head/msg/Speech", Speech),
     "robot_speaking": Input("std_msgs/msg/Bool", Speech, lambda flag: Speech(bool(flag.data))),
+    "unseen_voice": Input("std_msgs/msg/Bool", UnseenVoice),
     "gesture": Input("std_msgs/msg/String", Gesture),
     SHARED_TOPIC: Input("icu_head/msg/Signal", Signal, depth=100),
 }

@@ -10,6 +10,7 @@ import cv2
 from icu_head.msg import Conversation, People
 from icu_head.msg import Focus as FocusMessage
 from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Bool
 from visualization_msgs.msg import MarkerArray
 
 from icu_gaze.core.config.params import Value
@@ -47,6 +48,7 @@ class PerceptionNode(IcuNode[PerceptionNodeParams]):
         self._perceiver = Perceiver(self.params, clock=time.perf_counter)
         self._focus, self._published = "", -math.inf
         self._people = self.create_publisher(People, "people", 10)
+        self._unseen_voice = self.create_publisher(Bool, "unseen_voice", 10)
         self._markers = self.create_publisher(MarkerArray, "people/markers", 1)
         self._source = HeadSource(self, self.params.head)
         transforms = listen_to_tf(self)
@@ -98,11 +100,15 @@ class PerceptionNode(IcuNode[PerceptionNodeParams]):
         people = self._perceiver.step(frame, self._focus)
         if people.stamp > self._published:  # what a later camera adds goes out with the next
             self._published = people.stamp
+            if people.unseen_voice is not None:
+                self._unseen_voice.publish(Bool(data=people.unseen_voice))
             self._people.publish(to_bytes(people))
+        camera.feed.report(self._perceiver.measurements[frame.source])
         camera.delays.append(self.now() - frame.stamp)
         self.health.values["people"] = len(people.people)
         if camera.debug_image.get_subscription_count():
-            camera.debug_image.publish(image_message(annotated(frame, people), frame.stamp, ""))
+            picture = annotated(self._perceiver.corrected or frame, people)
+            camera.debug_image.publish(image_message(picture, frame.stamp, ""))
         if self._markers.get_subscription_count():
             self._markers.publish(markers(people))
 

@@ -7,6 +7,7 @@ from icu_gaze.core.geometry import Z_AXIS
 from icu_gaze.ros.tools.doctor.graph import JOINTS, PEOPLE, TRAJECTORY
 from icu_gaze.ros.tools.doctor.observation import Finding, Observation
 from icu_gaze.ros.tools.doctor.wiring import colour_topic
+from icu_gaze.wire.camera import DELAY, FIELD_OF_VIEW
 
 UNHEARD = re.compile(r"joint_states has nothing on ([^;]+)")
 UPRIGHT = 0.7  # the cosine of 45 degrees: no camera that watches people looks so far up
@@ -45,13 +46,27 @@ def camera_on_its_back(seen: Observation) -> Iterator[Finding]:
         if not (images and people and params.get("camera.optical")):
             continue
         frames = people[-1].frame, (params.get("camera.frame") or images[-1].frame).lstrip("/")
-        if not seen.transforms.connects(*frames):
+        # Perception itself recognises a frame with x forward, unless its name says otherwise.
+        if "optical" not in frames[1].lower() or not seen.transforms.connects(*frames):
             continue
         if seen.transforms.lookup(*frames).orientation.rotate(Z_AXIS).z > UPRIGHT:
             yield Finding(
                 f"the camera's frame '{frames[1]}' has z up, so people appear above the robot",
                 f"icu param set {node} camera.optical false, or name the optical frame in "
                 "camera.frame",
+            )
+
+
+def measured_cameras(seen: Observation) -> Iterator[Finding]:
+    for node in seen.nodes("perception"):
+        values = seen.reports[node][-1].values if node in seen.reports else {}
+        for camera in (key.removesuffix(DELAY) for key in values if key.endswith(DELAY)):
+            delay, view = values[camera + DELAY], values[camera + FIELD_OF_VIEW]
+            yield Finding(
+                f"{node} measured a delay of {delay} ms and a field of view of {view} degrees "
+                f"for the {camera}camera",
+                "It allows for both by itself",
+                is_fault=False,
             )
 
 

@@ -12,7 +12,8 @@ SYMPTOMS = re.compile(
 )
 """The graph itself tells more of these."""
 ADVICE = {
-    "no calibration": "For true distances, calibrate the camera or set hfov_deg",
+    "no calibration": "A camera that turns is measured. For true distances with one that does "
+    "not, calibrate it or set hfov_deg",
     "judging distance by size": "Turn on the driver's alignment of depth to colour",
     "no microphone": "Install PortAudio, or give another voice:=",
     "no audio on": "Start the node that holds the microphone, or correct voice:=topic:NAME",
@@ -21,6 +22,8 @@ ADVICE = {
 CURES = {
     "no transform": "Start robot_state_publisher or our state_publisher, and publish the camera's "
     "mounting; check frame_prefix, fixed_frame and camera.frame",
+    "moves the wrong way": "Set the camera's mirror or rotate, or correct the servo's direction "
+    "or the joint's axis in the URDF",
     "is out of date": "Check that joint_states and odometry still arrive",
     "waiting for the URDF": "Start robot_state_publisher, or correct urdf_topic in the profile",
     "cannot read": "Change the driver's pixel format, to rgb8 for one",

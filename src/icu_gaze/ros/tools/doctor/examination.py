@@ -26,6 +26,7 @@ CHECKS = (
     body.camera_on_its_back,
     timing.stale_stamps,
     complaints.complaints,
+    body.measured_cameras,
 )
 """Causes come before what they lead to."""
 

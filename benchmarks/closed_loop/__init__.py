@@ -1,0 +1,1 @@
+"""A head whose camera sees whatever the head did, among filmed people."""

@@ -1,0 +1,1 @@
+"""Where a camera that turns really pointed, judged by how its picture slides."""
