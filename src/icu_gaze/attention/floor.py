@@ -156,6 +156,8 @@ class Floor:
         circle, partner = self.circle, self.partner
         if named and self.state in ("speaking", "thinking"):
             best = named
+        elif self.hears_unseen_voice(scene.t) and partner in scene.people:
+            best = partner  # their lips may only have been missed
         elif (circle.members and not circle.overhears) or self.speakers:
             best = max(circle.members, key=lambda id_: circle.merit(id_, scene, partner, named))
         else:

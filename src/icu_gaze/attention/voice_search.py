@@ -12,6 +12,7 @@ from icu_gaze.core.people import Person
 
 LIPS_TIME = 0.5  # seconds in which moving lips are usually noticed
 PATIENT_TIME = 1.0  # seconds for which they are watched after a turn, or in the middle of a speech
+SEARCH_AFTER = 1.2  # seconds, or twice that in the middle of a speech, before the room is searched
 PAUSE = 0.4  # seconds of silence, after which the voice may be someone else's
 LONGEST_TRY = 3.0  # seconds, after which a place counts as tried although the neck never got there
 LONGEST_SEARCH = 15.0  # seconds of a voice whose speaker is never found
@@ -68,7 +69,8 @@ class VoiceSearch(Rule):
             return ()
         self.tried_for = 0.0
         look = self._at_a_person(scene) if self.in_vain < LONGEST_SEARCH else None
-        if look is None and (self.heard_for < PATIENT_TIME or scene.floor.circle.closed):
+        wait = SEARCH_AFTER * (1 if self.after_pause else 2)
+        if look is None and (self.heard_for < wait or scene.floor.circle.closed):
             return ()  # a short remark is not worth a search, nor is anything in a dialogue
         if look is None and self.in_vain < LONGEST_SEARCH:
             look = self._into_the_room(scene)

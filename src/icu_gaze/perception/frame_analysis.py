@@ -208,6 +208,8 @@ class FrameAnalysis:
     def _welcome(self, head: FoundHead, replacing: Subject | None = None) -> None:
         if head.detection.position.norm() > self._params.search.reach:
             return
+        if not head.detection.orientation and self._is_cut_off(head.spot):
+            return
         if head.detection.orientation if replacing else self._is_vacant(head.spot):
             head = head._replace(detection=self._dressed(head))
             self._newcomers[head.spot] = heads.ranged(

@@ -80,7 +80,9 @@ class Track:
             return False
         sight = (fix.position - sighting.camera.position).unit()
         aside = (fix.position - self.expected(sighting.stamp, params)).cross(sight).norm()
-        return aside > params.match_distance and self.velocity.norm() < WALKING_SPEED / 4
+        return (
+            aside > params.match_distance and self.velocity.cross(sight).norm() < WALKING_SPEED / 2
+        )
 
     def is_too_far(self, fix: Fix, stamp: float) -> bool:
         """For someone who stood to have set off and got there."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from icu_gaze.core.geometry import Z_AXIS
@@ -27,6 +27,7 @@ LEAP_SPREAD = 0.1  # metres, across the line of sight
 UNSEEN_SURPRISE = 10.0  # that someone who was out of view has come to where another just was
 FOLLOWED = 20.0  # less surprise, for the person who was being looked for
 BLURRING = 1.0  # rad/s; a camera that turns faster smears a face over a tenth of its width
+BLURRED_SIZE = 5  # times less sure is a distance that was taken from such a face
 UNLIKE = 8.0  # more surprise, for clothes that only just pass for theirs
 
 
@@ -96,8 +97,8 @@ class Tracker:
         self._keep(lambda track: not (track.id and track.id in pictures))
         self._departed.forget_before(sighting.stamp - self.params.appearance.memory)
         detections = [d for d in sighting.detections if d.position.is_finite() and not d.lifeless]
-        if blurred:  # only the place of a whole face survives that
-            detections = [replace(d, mouth=None) for d in detections if d.label or d.orientation]
+        if blurred:
+            detections = list(self._through_blur(detections, sighting))
         fixes = [self._fix(detection, sighting, turn_rate) for detection in detections]
         owners = self._owners(detections, fixes, sighting)
         for track in self.tracks:
@@ -109,6 +110,19 @@ class Tracker:
             if index in owners or detection.label or not blurred:
                 self._update(owners.get(index), detection, fix, sighting)
         self._keep(lambda track: self._is_kept(track, sighting.stamp))
+
+    def _through_blur(self, detections: list[Detection], sighting: Sighting) -> Iterator[Detection]:
+        """Only the direction of a whole face survives it. Whoever spoke is taken to go on."""
+        speakers = [
+            t.id for t in self.tracks if t.id and t.is_speaking(sighting.stamp, self.params)
+        ]
+        for each in detections:
+            if each.label or each.speaking is not None:  # from a source that knows
+                yield each
+            elif each.orientation:
+                goes_on = each.follows in speakers and sighting.voice is not False
+                error = each.range_error * BLURRED_SIZE
+                yield replace(each, speaking=goes_on, range_error=error)
 
     def _keep(self, stays: Callable[[Track], bool]) -> None:
         for track in [track for track in self.tracks if not stays(track)]:
