@@ -27,7 +27,7 @@ TUNING = Cast(("bbaf2n", "brbk7n", "lbax4n"), "video/people-detection.gif", 1, (
 HELD_OUT = Cast(
     ("lrwp9a", "id2_vcd_swwp2s", "lbbc2a"), "street/TUD-Campus/img1", -1, (1, 0, 2, 1, 2, 0)
 )
-BARE_WALL = replace(HELD_OUT, place="")
+BARE_WALL = replace(TUNING, place="")
 
 
 @dataclass(frozen=True)

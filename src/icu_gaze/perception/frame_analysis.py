@@ -316,10 +316,15 @@ class FrameAnalysis:
     def _is_occluded(self, subject: Subject) -> bool:
         """Behind a nearer face, which the networks would take for theirs."""
         spot, in_sight = self._spots[subject], self.heads_in_sight()
-        return subject.shows_face and any(
-            place.width > NEARER * spot.width and place.overlaps(spot, 1.0)
-            for other, place in self._spots.items()
-            if other.shows_face and other.track.id and place in in_sight
+        # In a street, where people cross all the time, more ids are lost by this than are kept.
+        return (
+            self._frame.on_head
+            and subject.shows_face
+            and any(
+                place.width > NEARER * spot.width and place.overlaps(spot, 1.0)
+                for other, place in self._spots.items()
+                if other.shows_face and other.track.id and place in in_sight
+            )
         )
 
     def _is_cut_off(self, spot: Spot) -> bool:
