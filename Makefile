@@ -77,7 +77,7 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet --constraint constraints.txt uv
 
 .venv/installed: pyproject.toml setup.py CMakeLists.txt constraints.txt overrides.txt \
-		$(wildcard msg/* action/* cmake/* compat/*/*/*) | $(BIN)/uv
+		$(wildcard msg/* action/* cmake/* upstream_messages/*/*/*) | $(BIN)/uv
 	@echo "Installing, and compiling the messages: this takes a few minutes."
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv $(PINS) \
 		--build-constraint constraints.txt \

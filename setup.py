@@ -12,7 +12,7 @@ from pathlib import Path
 from setuptools import Command, Distribution, setup
 
 # Backwards, since interaction_skills needs std_skills.
-CMAKE_PROJECTS = (Path(), *sorted(Path("compat").iterdir(), reverse=True))
+CMAKE_PROJECTS = (Path(), *sorted(Path("upstream_messages").iterdir(), reverse=True))
 WITH_NODES = bool(
     any(distributions(name="ros-ament-cmake"))
     and shutil.which(os.environ.get("CXX", "c++"))

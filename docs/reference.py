@@ -12,8 +12,8 @@ os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 
 import rclpy
 
-from icu_gaze.catalog import NODES, default_params
-from icu_gaze.core.config.params import declarations
+from icu_gaze.config.catalog import NODES, default_params
+from icu_gaze.config.params import declarations
 from icu_gaze.ros.runtime.starting import node_class
 
 DOCS = Path(__file__).parent

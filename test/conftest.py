@@ -26,8 +26,8 @@ def data():
 @pytest.fixture(scope="session")
 def silero():
     """Without its weights, a test would be of the loudness rule."""
+    from icu_gaze.config.weights import locate
     from icu_gaze.core.errors import InputError
-    from icu_gaze.core.weights import locate
 
     try:
         locate("silero_vad.onnx")

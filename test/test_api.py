@@ -10,8 +10,8 @@ import pytest
 from support.bags import KEPT
 
 import icu_gaze
-from icu_gaze.catalog import NODES, default_params
-from icu_gaze.core.config.params import declarations
+from icu_gaze.config.catalog import NODES, default_params
+from icu_gaze.config.params import declarations
 
 SOURCE = Path(icu_gaze.__file__).parent
 WITHOUT_ROS = """
@@ -41,7 +41,7 @@ def test_each_public_name_has_a_docstring_of_its_own_and_is_in_the_manual():
 
 def test_the_api_loads_neither_ros_nor_mediapipe():
     loaded = python("from icu_gaze import *; import sys; print(*sys.modules)").split()
-    assert "icu_gaze.pipeline" in loaded
+    assert "icu_gaze.session.pipeline" in loaded
     assert not {"rclpy", "mediapipe", "icu_head"} & set(loaded)
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from support.scenes import watch
 
-from icu_gaze.catalog import NODES, default_params
-from icu_gaze.core.config.object_files import load_objects
-from icu_gaze.core.config.params import declarations
-from icu_gaze.core.config.yaml_files import parse_yaml
+from icu_gaze.config.catalog import NODES, default_params
+from icu_gaze.config.object_files import load_objects
+from icu_gaze.config.params import declarations
+from icu_gaze.config.yaml_files import parse_yaml
 
 ROOT = Path(__file__).parents[1]
 

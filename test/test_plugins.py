@@ -10,9 +10,9 @@ from support.scenes import ALWAYS, at, person, watch
 
 from icu_gaze import AttentionParams, InputError, People, Person, Pipeline, Pose, Vec3, load_head
 from icu_gaze.cli.main import main
-from icu_gaze.core.config.params import updated
+from icu_gaze.config.params import updated
 from icu_gaze.core.events import ExternalEvent
-from icu_gaze.wire import state
+from icu_gaze.messages import state
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HEAD = load_head()

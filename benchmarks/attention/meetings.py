@@ -10,7 +10,7 @@ from benchmarks.attention.group import spot
 from benchmarks.attention.runs import HEAD, table
 from benchmarks.perception.mosaic import DATA
 from icu_gaze import Conversation, People, Person, Pipeline, Pose, Speech, Vec3
-from icu_gaze.study.scoring import NOBODY, RATE, agreement, last_speaker, looks
+from icu_gaze.analysis.scoring import NOBODY, RATE, agreement, last_speaker, looks
 
 SEATS = "ABCD"
 PLACES = [Vec3(*spot(bearing, 1.5)) for bearing in (-50, 0, 45)]

@@ -6,7 +6,7 @@ from itertools import count
 from statistics import mean
 
 from benchmarks.attention.runs import run, shares, table
-from icu_gaze.attention.aversion import DIRECTION_PERCENT
+from icu_gaze.attention.conversation.aversion import DIRECTION_PERCENT
 
 DURATION = 3600
 PAPER = {"listening": (61, 6.3, 22.7), "speaking": (46, 6.7, 27.5)}

@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from icu_gaze import param_files
-from icu_gaze.core.config.params import updated
+from icu_gaze.config import param_files
+from icu_gaze.config.params import updated
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import X_AXIS
 from icu_gaze.head.profile import load_head
-from icu_gaze.pipeline import Pipeline
+from icu_gaze.session.pipeline import Pipeline
 from icu_gaze.sim.loop import Decision, simulate
 from icu_gaze.sim.scenario_files import parse_scenario
 from icu_gaze.sim.world import World, WorldParams

@@ -12,12 +12,12 @@ from rclpy.serialization import serialize_message
 
 from benchmarks.attention.group import ALL_SEEING, discussion
 from benchmarks.attention.runs import HEAD, table
-from icu_gaze.bags.definitions import definition
-from icu_gaze.bags.writer import BagWriter, Topic
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.people import People
-from icu_gaze.pipeline import Pipeline
+from icu_gaze.recording.bags.definitions import definition
+from icu_gaze.recording.bags.writer import BagWriter, Topic
 from icu_gaze.ros.runtime.messages import to_message, to_time
+from icu_gaze.session.pipeline import Pipeline
 from icu_gaze.sim.scenario_files import parse_scenario
 from icu_gaze.sim.world import World, WorldParams
 

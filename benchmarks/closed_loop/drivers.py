@@ -5,9 +5,9 @@ import math
 from icu_gaze import Perceiver, PerceptionParams, Pipeline, Pose, Trajectory
 from icu_gaze.core.geometry import clamp
 from icu_gaze.head.trajectory import Point
-from icu_gaze.perception import heads, search
-from icu_gaze.perception.loading import load_models
-from icu_gaze.perception.models import FACE_SIDE
+from icu_gaze.perception.detection import heads, search
+from icu_gaze.perception.networks.loading import load_models
+from icu_gaze.perception.networks.models import FACE_SIDE
 
 EASING = 0.15  # of the way, at each tick
 PATIENCE = 2.0  # seconds without a face, after which the follower looks ahead again

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from icu_gaze import Vec3
-from icu_gaze.perception.sources import Recording
+from icu_gaze.perception.video.sources import Recording
 
 RADIUS, HEIGHT = 3.5, 7.0  # metres; the wall reaches as far below the eyes as above them
 TILES = 4, 2  # copies of the photograph, around and up

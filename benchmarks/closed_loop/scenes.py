@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from icu_gaze.perception.sources import Recording
+from icu_gaze.perception.video.sources import Recording
 
 from .room import Actor
 

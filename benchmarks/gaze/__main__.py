@@ -7,7 +7,7 @@ from statistics import mean
 
 from tqdm import tqdm
 
-from icu_gaze.expression.saccade import human_duration, human_peak_speed
+from icu_gaze.expression.gaze.saccade import human_duration, human_peak_speed
 from icu_gaze.head.profile import load_head
 
 from . import measures, plots

@@ -8,11 +8,11 @@ from unittest.mock import patch
 import numpy as np
 
 from icu_gaze.core.geometry import Pose, Quat, Vec3, wrap_angle
-from icu_gaze.hardware import aim_dialogue
-from icu_gaze.hardware.bus import ServoStatus
-from icu_gaze.hardware.calibration import Calibration, Servo, Wiring
+from icu_gaze.hardware.buses.bus import ServoStatus
+from icu_gaze.hardware.calibration import aim_dialogue
+from icu_gaze.hardware.calibration.questions import Terminal
 from icu_gaze.hardware.driver import Driver
-from icu_gaze.hardware.questions import Terminal
+from icu_gaze.hardware.servo_file import Calibration, Servo, Wiring
 from icu_gaze.head.model import gaze_of
 from icu_gaze.head.profile import load_head
 

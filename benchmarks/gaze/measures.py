@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from icu_gaze.core.config.params import updated
+from icu_gaze.config.params import updated
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.expression.animator import Animator, ExpressionParams

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from icu_gaze.expression.saccade import human_duration, human_peak_speed
+from icu_gaze.expression.gaze.saccade import human_duration, human_peak_speed
 
 from .measures import STEP_AT, WALK_FROM
 

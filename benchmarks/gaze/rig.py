@@ -13,9 +13,9 @@ from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import OPTICAL, Pose, Quat, Vec3
 from icu_gaze.expression.animator import Animator, ExpressionParams
 from icu_gaze.head.trajectory import Point, Trajectory
+from icu_gaze.perception.tracking.detection import Detection, Sighting
+from icu_gaze.perception.tracking.tracker import Tracker
 from icu_gaze.sim.servos import Servos
-from icu_gaze.tracking.detection import Detection, Sighting
-from icu_gaze.tracking.tracker import Tracker
 
 TICK, SAMPLE = 0.02, 0.005
 FRAME, DELAY = 1 / 30, 0.15

@@ -7,10 +7,10 @@ import psutil
 
 from benchmarks.attention.runs import HEAD, table
 from icu_gaze.core.geometry import OPTICAL, Pose, Quat, Vec3
-from icu_gaze.pipeline import Pipeline
-from icu_gaze.tracking.detection import Detection, Sighting
-from icu_gaze.tracking.tracker import Tracker
-from icu_gaze.wire import state
+from icu_gaze.messages import state
+from icu_gaze.perception.tracking.detection import Detection, Sighting
+from icu_gaze.perception.tracking.tracker import Tracker
+from icu_gaze.session.pipeline import Pipeline
 
 RATE = 10  # sightings a second
 PEOPLE_AN_HOUR = 625

@@ -17,7 +17,7 @@ from sensor_msgs.msg import JointState
 from benchmarks.attention.runs import HEAD, table
 from benchmarks.load.rig import DOMAIN, ICU, QUIET, Probe, running
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.wire.codec import read
+from icu_gaze.messages.codec import read
 
 SECONDS = 30
 # Each namespace has only its end of the pair. Shared memory would go round it, so it is off.

@@ -14,9 +14,9 @@ from icu_head.msg import People
 from benchmarks.attention.runs import table
 from benchmarks.load.rig import DOMAIN, ICU, QUIET, Probe, running
 from icu_gaze import load_head
+from icu_gaze.audio.sources import read_channels
 from icu_gaze.client import Robot
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat
-from icu_gaze.perception.sound import read_channels
 from icu_gaze.ros.runtime.tf import TfBroadcaster
 
 PARTS = 6

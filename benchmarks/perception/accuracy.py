@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from icu_gaze import Perceiver, PerceptionParams
-from icu_gaze.perception.mediapipe_models import MediaPipeModels
+from icu_gaze.perception.networks.mediapipe_models import MediaPipeModels
 
 from . import crowds, gestures
 

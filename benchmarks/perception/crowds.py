@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from icu_gaze.core.geometry import OPTICAL
-from icu_gaze.perception.sources import Recording
-from icu_gaze.tracking.assignment import assign
+from icu_gaze.perception.tracking.assignment import assign
+from icu_gaze.perception.video.sources import Recording
 
 PEOPLE = (1, 2, 7, 8)  # MOT16's classes
 SCENES = {  # the images, their rate, and their scale against the boxes

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from icu_gaze import Detector, PerceptionParams, Tracker, TrackingParams, updated
 from icu_gaze.core.geometry import OPTICAL
-from icu_gaze.perception.sources import Recording
+from icu_gaze.perception.video.sources import Recording
 
 WAVES = ("a02", "a03")
 NO_GREETINGS = ("a13", "a15", "a16")  # a clap, a phone call and a drink

@@ -15,10 +15,10 @@ from icu_head.msg import People
 from sensor_msgs.msg import Image
 
 from icu_gaze.core.geometry import OPTICAL
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.params import PerceptionParams
+from icu_gaze.perception.detection.params import PerceptionParams
 from icu_gaze.perception.perceiver import Perceiver
-from icu_gaze.perception.sources import Recording
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.perception.video.sources import Recording
 from icu_gaze.ros.runtime.images import image_message
 
 from . import mosaic

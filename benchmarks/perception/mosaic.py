@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from icu_gaze.perception.sources import Recording
+from icu_gaze.perception.video.sources import Recording
 
 DATA = Path(os.environ.get("ICU_TEST_DATA", Path(__file__).parents[3] / "shared" / "data"))
 WIDTH, HEIGHT, FPS = 640, 480, 30

@@ -7,14 +7,14 @@ from itertools import islice
 import mediapipe as mp
 import numpy as np
 
-from icu_gaze.core.config.params import updated
+from icu_gaze.config.params import updated
 from icu_gaze.core.geometry import OPTICAL
-from icu_gaze.perception.bodies import LANDMARKS
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.params import PerceptionParams
+from icu_gaze.core.system.quiet import quietly
+from icu_gaze.perception.detection.bodies import LANDMARKS
+from icu_gaze.perception.detection.params import PerceptionParams
 from icu_gaze.perception.perceiver import Perceiver
-from icu_gaze.perception.quiet import quietly
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.frame import Frame
 
 from . import mosaic
 

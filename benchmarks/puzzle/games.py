@@ -6,16 +6,16 @@ from random import Random
 
 from benchmarks.puzzle.observer import Observer
 from benchmarks.puzzle.players import STEP, Player
-from icu_gaze import param_files
-from icu_gaze.core.config.params import updated
+from icu_gaze.config import param_files
+from icu_gaze.config.params import updated
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.people import People, Person
 from icu_gaze.core.task import Objects
+from icu_gaze.experiments.puzzle.host import Host, PuzzleParams
+from icu_gaze.experiments.puzzle.state import Pointer
+from icu_gaze.experiments.puzzle.words import load_words
 from icu_gaze.head.profile import load_head
-from icu_gaze.pipeline import Pipeline
-from icu_gaze.puzzle.host import Host, PuzzleParams
-from icu_gaze.puzzle.state import Pointer
-from icu_gaze.puzzle.words import load_words
+from icu_gaze.session.pipeline import Pipeline
 from icu_gaze.sim.servos import Servos
 
 HEAD, WORDS = load_head("bit"), load_words("english")

@@ -9,17 +9,17 @@ import time
 from PIL import Image
 
 from benchmarks.view.rig import IMAGES, chromium, open_view, served
-from icu_gaze.catalog import default_params
-from icu_gaze.core.config.params import declarations, values
+from icu_gaze.config.catalog import default_params
+from icu_gaze.config.params import declarations, values
 from icu_gaze.core.people import People
 from icu_gaze.head.profile import load_head
-from icu_gaze.pipeline import Pipeline
+from icu_gaze.session.pipeline import Pipeline
 from icu_gaze.sim.loop import Decision, simulate
 from icu_gaze.sim.scenario_files import load_scenario
 from icu_gaze.sim.world import World, WorldParams
-from icu_gaze.view.command_gate import CommandGate
-from icu_gaze.view.page import Page
-from icu_gaze.view.snapshot import Settings, Snapshot
+from icu_gaze.web.view.command_gate import CommandGate
+from icu_gaze.web.view.page import Page
+from icu_gaze.web.view.snapshot import Settings, Snapshot
 
 START, END, PERIOD = 18.5, 29.0, 0.1  # seconds of the scenario
 SIZE = 1120, 540

@@ -10,12 +10,12 @@ from PIL import Image
 
 from benchmarks.view.rig import IMAGES, chromium, served
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.expression.face import FaceParams, FacePose
-from icu_gaze.expression.posture import PostureParams
+from icu_gaze.expression.face.features import FaceParams, FacePose
+from icu_gaze.expression.gaze.posture import PostureParams
 from icu_gaze.head.profile import load_head
-from icu_gaze.view.robot import RobotModel
-from icu_gaze.view.room import Room
-from icu_gaze.view.shapes import shapes_of
+from icu_gaze.web.drawing.shapes import shapes_of
+from icu_gaze.web.view.robot import RobotModel
+from icu_gaze.web.view.room import Room
 
 SIDE, COLUMNS = 220, 5  # pixels, and faces to a row
 VIEWER = Vec3(1.2, 0, 1.45)

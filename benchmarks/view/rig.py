@@ -10,8 +10,8 @@ from pathlib import Path
 from runpy import run_path
 from tempfile import TemporaryDirectory
 
-from icu_gaze.view import access
-from icu_gaze.view.server import Server
+from icu_gaze.web import access
+from icu_gaze.web.view.server import Server
 
 ROOT = Path(__file__).parents[2]
 IMAGES = ROOT / "docs" / "images"

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 
 from benchmarks.view.rig import IMAGES, chromium
 from icu_gaze import load_head
-from icu_gaze.expression.face import FaceParams, FacePose
-from icu_gaze.view.screen import Screen, ScreenNodeParams
+from icu_gaze.expression.face.features import FaceParams, FacePose
+from icu_gaze.web.screen import Screen, ScreenNodeParams
 
 WIDTH, HEIGHT, COLUMNS = 240, 190, 4
 FACES = (

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from icu_gaze.core.weights import locate
-from icu_gaze.perception.hearing import VoiceNodeParams
-from icu_gaze.perception.silero import WEIGHTS
-from icu_gaze.perception.sound import read_channels, read_wav
+from icu_gaze.audio.hearing import VoiceNodeParams
+from icu_gaze.audio.silero import WEIGHTS
+from icu_gaze.audio.sources import read_channels, read_wav
+from icu_gaze.config.weights import locate
 
 from .measures import activity, in_a_room, misses, talkers_in
 

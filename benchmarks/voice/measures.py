@@ -6,11 +6,11 @@ import time
 
 import numpy as np
 
+from icu_gaze.audio.direction import ArrayParams
+from icu_gaze.audio.hearing import Hearing, VoiceNodeParams
+from icu_gaze.audio.sources import read_channels
+from icu_gaze.audio.voice import STEP
 from icu_gaze.core.geometry import wrap_angle
-from icu_gaze.perception.direction import ArrayParams
-from icu_gaze.perception.hearing import Hearing, VoiceNodeParams
-from icu_gaze.perception.sound import read_channels
-from icu_gaze.perception.voice import STEP
 
 SQUARE = tuple(0.02285 * sign for sign in (1, 1, -1, 1, -1, -1, 1, -1))
 """The array of the recordings: a ReSpeaker's four microphones."""

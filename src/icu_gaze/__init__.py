@@ -4,8 +4,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from icu_gaze import old_names as old_names
-
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:

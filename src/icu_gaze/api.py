@@ -6,7 +6,7 @@ from icu_gaze.attention.look import Look, Rank
 from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.rule import Policy, Rule
 from icu_gaze.attention.scene import Scene
-from icu_gaze.core.config.params import updated
+from icu_gaze.config.params import updated
 from icu_gaze.core.emotions import Affect, Emotion
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Event, Events, ExternalEvent, Term
@@ -26,16 +26,16 @@ from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.head.model import Head
 from icu_gaze.head.profile import load_head
 from icu_gaze.head.trajectory import Trajectory
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.detector import Detector
-from icu_gaze.perception.frame import Depth, Frame
-from icu_gaze.perception.models import Figure, FoundBody, FoundFace, Mesh, Models
-from icu_gaze.perception.params import PerceptionParams
+from icu_gaze.perception.detection.detector import Detector
+from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.networks.models import Figure, FoundBody, FoundFace, Mesh, Models
 from icu_gaze.perception.perceiver import Perceiver
-from icu_gaze.pipeline import Pipeline
-from icu_gaze.tracking.detection import Detection, Sighting
-from icu_gaze.tracking.params import TrackingParams
-from icu_gaze.tracking.tracker import Tracker
+from icu_gaze.perception.tracking.detection import Detection, Sighting
+from icu_gaze.perception.tracking.params import TrackingParams
+from icu_gaze.perception.tracking.tracker import Tracker
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.frame import Depth, Frame
+from icu_gaze.session.pipeline import Pipeline
 
 __all__ = [
     "Affect",

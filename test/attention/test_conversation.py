@@ -7,10 +7,10 @@ import pytest
 from support.scenes import ALWAYS, at, choices, person, watch
 
 from benchmarks.attention.runs import shares
-from icu_gaze.attention import aversion
 from icu_gaze.attention.attention import SelectiveAttention
+from icu_gaze.attention.conversation import aversion
 from icu_gaze.attention.params import AttentionParams
-from icu_gaze.core.config.params import updated
+from icu_gaze.config.params import updated
 from icu_gaze.core.events import Events
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import Person

@@ -8,9 +8,9 @@ from support.scenes import ALWAYS, choices, person, thing, watch
 
 from benchmarks.attention.idle import scene_of
 from benchmarks.attention.runs import shares, stretches
-from icu_gaze import param_files
 from icu_gaze.attention.idle.gaito import GaitoParams, candidates, choose, gaito
-from icu_gaze.core.config.params import updated, values
+from icu_gaze.config import param_files
+from icu_gaze.config.params import updated, values
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import Person

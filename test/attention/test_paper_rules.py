@@ -5,9 +5,9 @@ from itertools import groupby
 
 import pytest
 
-from icu_gaze import param_files
 from icu_gaze.attention.attention import SelectiveAttention
-from icu_gaze.core.config.params import updated
+from icu_gaze.config import param_files
+from icu_gaze.config.params import updated
 from icu_gaze.core.events import Event, Events
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import Person

@@ -13,7 +13,7 @@ from icu_gaze.core.requests import LookAt
 from icu_gaze.head.model import Anatomy, Head
 from icu_gaze.head.profile import load_head
 from icu_gaze.head.urdf import Robot
-from icu_gaze.pipeline import Pipeline
+from icu_gaze.session.pipeline import Pipeline
 
 TARGET = Vec3(0.8, 0.4, 1.0)
 PAN_TILT = Head(Robot(pan_tilt()), Anatomy(("camera",), "+x", ("pan", "tilt")))

@@ -9,7 +9,7 @@ from support.scenes import ALWAYS, person, watch
 from icu_gaze import Conversation, Focus, Pipeline, Pose, Speech, load_head
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import People, Person
-from icu_gaze.expression.neck import NeckParams, aversion_of
+from icu_gaze.expression.gaze.neck import NeckParams, aversion_of
 
 HEAD = load_head("bit_pan_tilt")
 FOV = math.radians(50)

@@ -16,7 +16,7 @@ from tf2_msgs.msg import TFMessage
 
 from icu_gaze.cli.main import main
 from icu_gaze.core.geometry import OPTICAL, Pose, Quat, Vec3
-from icu_gaze.perception.camera import Camera
+from icu_gaze.perception.video.camera import Camera
 from icu_gaze.ros.runtime.images import image_message, info_message
 from icu_gaze.ros.runtime.messages import to_message
 

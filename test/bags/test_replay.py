@@ -10,13 +10,13 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin
 from std_msgs.msg import Bool, String
 from support.bags import KEPT, agreement, rows, write_foreign
 
-from icu_gaze.bags.reader import Bag
-from icu_gaze.bags.steps import recorded_steps
 from icu_gaze.cli.main import main
 from icu_gaze.core.events import Events
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.people import People, Person
 from icu_gaze.head.profile import load_head
+from icu_gaze.recording.bags.reader import Bag
+from icu_gaze.recording.replay.steps import recorded_steps
 from icu_gaze.ros.runtime.images import image_message
 from icu_gaze.ros.runtime.joints import joint_state_message
 from icu_gaze.ros.runtime.messages import to_message

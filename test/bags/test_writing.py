@@ -6,13 +6,13 @@ import pytest
 from mcap.records import ChunkIndex
 from support.bags import KEPT, read_all
 
-from icu_gaze.bags.definitions import definition
-from icu_gaze.bags.reader import Bag
-from icu_gaze.bags.storage import summary
-from icu_gaze.bags.write_queue import WriteQueue
-from icu_gaze.bags.writer import BagWriter, Topic
 from icu_gaze.cli.main import main
 from icu_gaze.core.errors import InputError
+from icu_gaze.recording.bags.definitions import definition
+from icu_gaze.recording.bags.reader import Bag
+from icu_gaze.recording.bags.storage import summary
+from icu_gaze.recording.bags.write_queue import WriteQueue
+from icu_gaze.recording.bags.writer import BagWriter, Topic
 
 FLAG = Topic("/flag", "std_msgs/msg/Bool", definition("std_msgs/msg/Bool"))
 TRUE = b"\x00\x01\x00\x00\x01"

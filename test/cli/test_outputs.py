@@ -14,7 +14,7 @@ import pytest
 
 from icu_gaze.cli.main import COMMANDS, main
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.outputs import replacing
+from icu_gaze.core.system.outputs import replacing
 
 BAG = Path(__file__).parents[1] / "bags" / "kept" / "lobby_v1"
 SCENE = 'duration: 0.5\npeople: [{id: "x\\r=1+1", position: [1, 0, 1.6], looking: [[0, 1]]}]'

@@ -6,16 +6,16 @@ import zlib
 
 import pytest
 
-from icu_gaze.core.config.object_files import load_objects
-from icu_gaze.core.config.yaml_files import parse_yaml, read_yaml
+from icu_gaze.audio.sources import read_channels
+from icu_gaze.config.object_files import load_objects
+from icu_gaze.config.yaml_files import parse_yaml, read_yaml
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.urdf import Robot
-from icu_gaze.perception import versions
-from icu_gaze.perception.encodings import decode_compressed
-from icu_gaze.perception.sound import read_channels
-from icu_gaze.perception.sources import Recording
+from icu_gaze.perception.networks import versions
+from icu_gaze.perception.video.encodings import decode_compressed
+from icu_gaze.perception.video.sources import Recording
 from icu_gaze.sim.annotations import read_annotations
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))

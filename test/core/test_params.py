@@ -3,8 +3,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from icu_gaze.catalog import NODES, default_params
-from icu_gaze.core.config.params import declarations, integer, number, switch, text, updated, values
+from icu_gaze.config.catalog import NODES, default_params
+from icu_gaze.config.params import declarations, integer, number, switch, text, updated, values
 from icu_gaze.core.errors import InputError
 
 

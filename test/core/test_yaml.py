@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
-from icu_gaze import param_files
 from icu_gaze.attention.params import AttentionNodeParams
-from icu_gaze.core.config.params import updated
-from icu_gaze.core.config.yaml_text import parse_yaml, ros_text, ros_value, yaml_text
+from icu_gaze.config import param_files
+from icu_gaze.config.params import updated
+from icu_gaze.config.yaml_text import parse_yaml, ros_text, ros_value, yaml_text
 from icu_gaze.core.errors import InputError
 from icu_gaze.sim.scenario_files import load_scenario
 

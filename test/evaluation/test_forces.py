@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from icu_gaze.core.config.params import updated
+from icu_gaze.config.params import updated
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.people import Hand, People, Person

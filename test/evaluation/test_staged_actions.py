@@ -4,9 +4,9 @@ from typing import get_args
 import pytest
 from support.scenes import at, person, thing, watch
 
-from icu_gaze.core.config.params import updated
-from icu_gaze.core.config.resources import share
-from icu_gaze.core.config.yaml_files import read_yaml
+from icu_gaze.config.params import updated
+from icu_gaze.config.resources import share
+from icu_gaze.config.yaml_files import read_yaml
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
-from icu_gaze.core.config.params import updated
+from icu_gaze.config.params import updated
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import X_AXIS, Vec3
 from icu_gaze.expression.animator import Animator, ExpressionParams

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from expression.stage import BUNDLED, bundled
 
-from icu_gaze.expression.saccade import human_duration, human_peak_speed
+from icu_gaze.expression.gaze.saccade import human_duration, human_peak_speed
 
 SEED = 1000
 

@@ -6,7 +6,7 @@ import pytest
 from expression.stage import BUNDLED, TICK, Stage
 
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
-from icu_gaze.expression.saccade import eyes_alive_progress
+from icu_gaze.expression.gaze.saccade import eyes_alive_progress
 
 LIFELESS = {"signs_of_life": False}
 

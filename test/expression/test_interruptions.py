@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from expression.plant import INTERRUPTIONS, Plant
 
-from icu_gaze.expression.controller_clock import RIPPLE, ControllerClock
+from icu_gaze.expression.safety.controller_clock import RIPPLE, ControllerClock
 
 LIMIT = math.pi
 

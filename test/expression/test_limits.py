@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from expression.stage import BUNDLED, TICK, Stage, assert_within_limits
 
-from icu_gaze.core.config.params import declarations, updated
+from icu_gaze.config.params import declarations, updated
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.expression.animator import ExpressionParams

@@ -7,8 +7,8 @@ import pytest
 from expression.stage import TICK, Stage, assert_within_limits
 
 from icu_gaze import Conversation, Gesture, InputError, Pipeline, SpeechLevel, load_head
+from icu_gaze.audio.sources import read_wav
 from icu_gaze.head.profile import parse_profile, read_profile
-from icu_gaze.perception.sound import read_wav
 
 SPEAKING = Conversation("speaking")
 

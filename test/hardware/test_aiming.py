@@ -11,17 +11,18 @@ import pytest
 from support.buses_bench import head_named
 
 from benchmarks.gaze.aiming import Rig
-from icu_gaze.cli import calibrate
 from icu_gaze.cli.main import main
+from icu_gaze.cli.robot import calibrate
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import X_AXIS, Y_AXIS, Pose, Quat, Vec3
-from icu_gaze.hardware import aim_dialogue
-from icu_gaze.hardware.calibration import CameraPlace, load_calibration
+from icu_gaze.hardware.calibration import aim_dialogue
 from icu_gaze.hardware.driver import Driver
+from icu_gaze.hardware.servo_file import CameraPlace, load_calibration
 from icu_gaze.head.mount import fixed_camera
 from icu_gaze.head.profile import load_head
 from icu_gaze.perception import spotter
-from icu_gaze.perception.params import CameraNodeParams, PerceptionParams
+from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.video.params import CameraNodeParams
 
 
 @pytest.mark.parametrize("on_head", [False, True])

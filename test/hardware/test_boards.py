@@ -9,9 +9,9 @@ import pytest
 from support.boards import ArduinoEmulator, Board, MaestroEmulator
 from support.buses_bench import DT, Bench, pan_tilt
 
-from icu_gaze.hardware import firmata_bus
-from icu_gaze.hardware.calibration import Wiring
-from icu_gaze.hardware.firmata_client import FirmataClient
+from icu_gaze.hardware.buses import firmata as firmata_bus
+from icu_gaze.hardware.buses.firmata_client import FirmataClient
+from icu_gaze.hardware.servo_file import Wiring
 
 BOARDS = {"firmata": ArduinoEmulator, "maestro": MaestroEmulator}
 PAN, TILT, PARK = 3, 5, 1200

@@ -13,10 +13,10 @@ from support.buses_bench import DT, Bench, pan_tilt
 from support.buses_i2c import Pca9685Emulator
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.hardware import usb_latency
 from icu_gaze.hardware.axis import SafetyParams
-from icu_gaze.hardware.buses import make_bus
-from icu_gaze.hardware.calibration import Wiring
+from icu_gaze.hardware.buses import usb_latency
+from icu_gaze.hardware.buses.opening import make_bus
+from icu_gaze.hardware.servo_file import Wiring
 
 PATIENT = 5.0  # seconds; a loaded machine must not look like a missing servo
 

@@ -12,21 +12,23 @@ from support.buses_bench import Bench, head_named
 from support.buses_i2c import Pca9685Emulator
 
 from icu_gaze.cli.main import main
-from icu_gaze.core.config.resources import share
-from icu_gaze.core.config.yaml_files import parse_yaml
+from icu_gaze.config.resources import share
+from icu_gaze.config.yaml_files import parse_yaml
 from icu_gaze.core.errors import InputError
-from icu_gaze.hardware import calibration_dialogue, firmata_bus, posing
-from icu_gaze.hardware.buses import make_bus
-from icu_gaze.hardware.calibration import (
+from icu_gaze.hardware.buses import firmata as firmata_bus
+from icu_gaze.hardware.buses.opening import make_bus
+from icu_gaze.hardware.calibration import dialogue as calibration_dialogue
+from icu_gaze.hardware.calibration import posing
+from icu_gaze.hardware.calibration.measuring import poses_of
+from icu_gaze.hardware.driver import Driver
+from icu_gaze.hardware.kinds import KINDS
+from icu_gaze.hardware.servo_file import (
     Calibration,
     Servo,
     Wiring,
     load_calibration,
     parse_calibration,
 )
-from icu_gaze.hardware.driver import Driver
-from icu_gaze.hardware.kinds import KINDS
-from icu_gaze.hardware.measuring import poses_of
 from icu_gaze.head.profile import load_head
 
 EXAMPLE = (share() / "config/servos/example.yaml").read_text()

@@ -12,8 +12,8 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.expression.animator import Animator, ExpressionParams
-from icu_gaze.hardware.calibration import Calibration, Servo, Wiring
 from icu_gaze.hardware.driver import LONGEST_STEP
+from icu_gaze.hardware.servo_file import Calibration, Servo, Wiring
 from icu_gaze.head.trajectory import Point, Trajectory
 
 WIRING = Wiring("dynamixel_x", "tty")

@@ -9,7 +9,7 @@ from expression.stage import BUNDLED, Stage, bundled
 from head.robots import joint, on_a_waist, pan_tilt, urdf
 
 from icu_gaze.cli.main import main
-from icu_gaze.core.config.resources import share
+from icu_gaze.config.resources import share
 from icu_gaze.core.geometry import X_AXIS, Y_AXIS, Z_AXIS, Quat, Vec3
 from icu_gaze.head.neck_finder import guess_forward
 from icu_gaze.head.profile import load_head, read_profile

@@ -7,7 +7,7 @@ import yaml
 from expression.stage import BUNDLED, Stage, bundled
 from head.robots import joint, on_a_waist, pan_tilt, urdf
 
-from icu_gaze.core.config.resources import share
+from icu_gaze.config.resources import share
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import X_AXIS, Z_AXIS
 from icu_gaze.head.profile import load_head

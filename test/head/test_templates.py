@@ -11,7 +11,7 @@ from icu_gaze.head.templates import USUAL
 from icu_gaze.sim.loop import Tick, simulate
 from icu_gaze.sim.scenario_files import load_scenario
 from icu_gaze.sim.world import World, WorldParams
-from icu_gaze.view.shapes import shapes_of
+from icu_gaze.web.drawing.shapes import shapes_of
 
 
 def new(folder, kind, *options):

@@ -5,10 +5,10 @@ import matplotlib.cbook
 import pytest
 
 from icu_gaze.core.geometry import OPTICAL
-from icu_gaze.perception.mediapipe_models import MediaPipeModels
-from icu_gaze.perception.params import PerceptionParams
+from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.networks.mediapipe_models import MediaPipeModels
 from icu_gaze.perception.perceiver import Perceiver
-from icu_gaze.perception.sources import Recording
+from icu_gaze.perception.video.sources import Recording
 
 
 @pytest.fixture(scope="session")

@@ -6,11 +6,11 @@ from itertools import groupby, islice
 import numpy as np
 import pytest
 
-from icu_gaze.core.config.params import updated
+from icu_gaze.config.params import updated
 from icu_gaze.core.geometry import OPTICAL
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.params import PerceptionParams
-from icu_gaze.perception.sources import Recording
+from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.sources import Recording
 
 TALKERS = ["bbaf2n", "brbk7n", "id2_vcd_swwp2s", "lbax4n", "lbbc2a", "lrwp9a"]
 SIGNS = ["again", "book", "no", "please", "thanks", "want"]

@@ -9,7 +9,7 @@ import pytest
 
 from icu_gaze import Camera, Detector, Frame, Perceiver, PerceptionParams, Pose, Tracker
 from icu_gaze.core.geometry import OPTICAL, Quat
-from icu_gaze.perception.mediapipe_models import MediaPipeModels
+from icu_gaze.perception.networks.mediapipe_models import MediaPipeModels
 
 PORTRAIT = matplotlib.image.imread(
     matplotlib.cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)

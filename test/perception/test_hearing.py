@@ -9,13 +9,13 @@ import pytest
 from support.bags import rows
 
 from benchmarks.voice.measures import SQUARE, in_a_room, misses, talkers_in
+from icu_gaze.audio.direction import ArrayParams
+from icu_gaze.audio.hearing import Hearing, VoiceNodeParams
+from icu_gaze.audio.sources import read_channels, read_wav
+from icu_gaze.audio.speech_level import SpeechMeter
+from icu_gaze.audio.stream import AudioFormat, AudioStream
 from icu_gaze.cli.main import main
 from icu_gaze.core.errors import InputError
-from icu_gaze.perception.audio_stream import AudioFormat, AudioStream
-from icu_gaze.perception.direction import ArrayParams
-from icu_gaze.perception.hearing import Hearing, VoiceNodeParams
-from icu_gaze.perception.sound import read_channels, read_wav
-from icu_gaze.perception.speech_level import SpeechMeter
 
 ONE_TALKER = "microphone_array/a180e20_1b6ede00.wav"
 
@@ -41,7 +41,7 @@ def test_listen_gives_an_arrays_azimuth_while_there_is_a_voice(data, silero, tmp
 
 def test_without_weights_one_line_names_the_command(data, tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("ICU_MODELS", str(tmp_path))
-    monkeypatch.setattr("icu_gaze.core.weights.Weights.installed", lambda _: None)
+    monkeypatch.setattr("icu_gaze.config.weights.Weights.installed", lambda _: None)
     assert listen(data / ONE_TALKER, tmp_path / "a.csv") == 0
     (line,) = caplog.messages
     assert line.endswith("run: icu models")

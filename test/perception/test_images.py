@@ -11,15 +11,15 @@ import pytest
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import OPTICAL
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.encodings import (
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.encodings import (
     decode_colour,
     decode_compressed,
     decode_compressed_depth,
     decode_depth,
 )
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.sources import image_files
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.perception.video.sources import image_files
 
 ORANGE = [200, 100, 50]
 Y, U, V = 122, 91, 176  # the same colour, by BT.601

@@ -11,7 +11,7 @@ import pytest
 from benchmarks.perception import accuracy, gestures
 from icu_gaze import Camera, Frame, Perceiver, PerceptionParams, Pose, Quat, updated
 from icu_gaze.core.geometry import OPTICAL, Y_AXIS
-from icu_gaze.perception.warp import warped
+from icu_gaze.perception.video.warp import warped
 
 THREE = "video/face-demographics-walking-and-pause.gif"
 

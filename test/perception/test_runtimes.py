@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from icu_gaze.cli.main import main
-from icu_gaze.core import weights
+from icu_gaze.config import weights
 from icu_gaze.core.errors import InputError
-from icu_gaze.perception import versions
-from icu_gaze.perception.mediapipe_models import MediaPipeModels
-from icu_gaze.perception.models import BODY_SIDE, FACE_SIDE, POSE_SIDE
-from icu_gaze.perception.params import PerceptionParams
+from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.networks import versions
+from icu_gaze.perception.networks.mediapipe_models import MediaPipeModels
+from icu_gaze.perception.networks.models import BODY_SIDE, FACE_SIDE, POSE_SIDE
 from icu_gaze.perception.perceiver import Perceiver
 
 MESH = "face_landmark.tflite"

@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 import pytest
 
-from icu_gaze.core.config.params import updated
+from icu_gaze.config.params import updated
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import OPTICAL, Y_AXIS, Pose, Quat, Vec3
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.mediapipe_models import MediaPipeModels
-from icu_gaze.perception.params import PerceptionParams
+from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.networks.mediapipe_models import MediaPipeModels
 from icu_gaze.perception.perceiver import Perceiver
-from icu_gaze.perception.warp import warped
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.perception.video.warp import warped
 
 CAMERA = Camera.from_fov(640, 480, math.radians(70))
 FPS = 15

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.perception import search
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.schedule import TYPICAL_COSTS, BudgetParams, Job, Scheduler
-from icu_gaze.perception.subject import Subject, jobs_for
-from icu_gaze.tracking.motion import Fix
-from icu_gaze.tracking.track import Track
+from icu_gaze.perception.detection import search
+from icu_gaze.perception.detection.schedule import TYPICAL_COSTS, BudgetParams, Job, Scheduler
+from icu_gaze.perception.detection.subject import Subject, jobs_for
+from icu_gaze.perception.tracking.motion import Fix
+from icu_gaze.perception.tracking.track import Track
+from icu_gaze.perception.video.camera import Camera
 
 PARAMS = BudgetParams()
 

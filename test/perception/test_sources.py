@@ -15,9 +15,9 @@ from support.streams import PASSWORD, mjpeg_camera, rpicam_stream
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import OPTICAL
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.sources import Recording, Webcam
-from icu_gaze.perception.streams import without_password
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.sources import Recording, Webcam
+from icu_gaze.perception.video.streams import without_password
 
 
 def write_video(path, picture, codec, pixel_aspect=1, frames=3):

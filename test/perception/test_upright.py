@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from icu_gaze.core.geometry import OPTICAL, Pose, Quat, Vec3
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.frame import Depth, Frame
-from icu_gaze.perception.upright import mirrored, quarters_to_upright, turned, upright_view
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.frame import Depth, Frame
+from icu_gaze.perception.video.upright import mirrored, quarters_to_upright, turned, upright_view
 
 EVERY_TERM = (-0.2, 0.05, 0.01, -0.02, 0.01, 0.02, 0, 0, 0.01, 0.02, -0.03, 0.01, 0.01, -0.02)
 

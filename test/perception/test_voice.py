@@ -9,10 +9,10 @@ import pytest
 import soxr
 
 from benchmarks.voice import measures
+from icu_gaze.audio.hearing import VoiceNodeParams
+from icu_gaze.audio.sources import Microphone, read_wav
+from icu_gaze.audio.voice import VoiceDetector, VoiceParams
 from icu_gaze.core.errors import InputError
-from icu_gaze.perception.hearing import VoiceNodeParams
-from icu_gaze.perception.sound import Microphone, read_wav
-from icu_gaze.perception.voice import VoiceDetector, VoiceParams
 
 RATE, STEP = 16000, 0.05
 

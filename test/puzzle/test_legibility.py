@@ -6,7 +6,7 @@ from benchmarks.puzzle.games import HEAD, Table, names_the_vowel, play, reads_th
 from benchmarks.puzzle.players import Player
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import Hand, Person
-from icu_gaze.puzzle.state import Pointer
+from icu_gaze.experiments.puzzle.state import Pointer
 
 
 def test_an_observer_names_the_vowel_and_tells_approval_from_disapproval():

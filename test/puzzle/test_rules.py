@@ -9,12 +9,12 @@ from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.health import Health
 from icu_gaze.core.people import Hand, Person
 from icu_gaze.core.task import TaskProgress
-from icu_gaze.puzzle.board import Board
-from icu_gaze.puzzle.host import Host, PuzzleNodeParams, PuzzleParams
-from icu_gaze.puzzle.log import Entry, GameLog
-from icu_gaze.puzzle.series import Series
-from icu_gaze.puzzle.state import Pointer
-from icu_gaze.puzzle.words import letters, load_words
+from icu_gaze.experiments.puzzle.board import Board
+from icu_gaze.experiments.puzzle.host import Host, PuzzleNodeParams, PuzzleParams
+from icu_gaze.experiments.puzzle.log import Entry, GameLog
+from icu_gaze.experiments.puzzle.series import Series
+from icu_gaze.experiments.puzzle.state import Pointer
+from icu_gaze.experiments.puzzle.words import letters, load_words
 
 WORDS = [letters(word) for word in ("cat", "dog", "elf", "ivy")]
 

@@ -9,25 +9,17 @@ import re
 from dataclasses import is_dataclass
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import get_args, get_type_hints
 from xml.etree import ElementTree
 
 import icu_gaze
-from icu_gaze.catalog import NODES, default_params
-from icu_gaze.cli.main import COMMANDS
-from icu_gaze.core.config.params import declarations
-from icu_gaze.wire.topics import RECORDED
+from icu_gaze.cli import main
+from icu_gaze.cli.main import NAMES
+from icu_gaze.config.catalog import NODES, default_params
+from icu_gaze.config.params import declarations
+from icu_gaze.messages.topics import RECORDED
 
 ROOT = Path(icu_gaze.__file__).parents[2]
-DOCUMENTED = """
-    pipeline:Pipeline head.profile:load_head evaluation.evaluator:EventEvaluator
-    evaluation.evaluator:EvaluatorParams attention.attention:SelectiveAttention
-    expression.animator:Animator expression.animator:ExpressionParams tracking.tracker:Tracker
-    tracking.tracker:TrackingParams perception.perceiver:Perceiver perception.models:Models
-    head.profile:Head core.task:Verdict evaluation.tasks:Task evaluation.tasks.bins:PickInOrder
-    attention.idle:IdlePolicy attention.look:look_along attention.look:own_event
-    core.errors:InputError core.params:updated core.transforms:Transforms
-"""
+DOCUMENTED = "client:Robot live.runner:Runner evaluation.tasks.bins:PickInOrder"
 
 
 def parameters():
@@ -39,8 +31,8 @@ def parameters():
 
 def flags(parser=None, command="icu"):
     if parser is None:
-        for name, module in COMMANDS.items():
-            module.add_arguments(own := argparse.ArgumentParser(add_help=False))
+        for name in NAMES:
+            main.command(name).add_arguments(own := argparse.ArgumentParser(add_help=False))
             yield from flags(own, f"icu {name}")
         return
     for place, action in enumerate(parser._get_positional_actions()):
@@ -86,22 +78,12 @@ def arguments(function):
 
 
 def python_names():
-    """The documented names, and every type of ours that those take or return."""
-    waiting = [f"icu_gaze.{name}" for name in DOCUMENTED.split()]
-    waiting += [f"icu_gaze:{name}" for name in getattr(icu_gaze, "__all__", ())]
-    seen = set()
-    while waiting:
-        if (name := waiting.pop(0)) in seen:
-            continue
-        seen.add(name)
+    names = [f"icu_gaze.{name}" for name in DOCUMENTED.split()]
+    for name in (*names, *(f"icu_gaze:{name}" for name in icu_gaze.__all__)):
         for suffix, member in _members(resolve_name(name)):
-            function = member.fget if isinstance(member, property) else member
-            if inspect.isfunction(function) or _is_record(function):
-                waiting += _ours(get_type_hints(function).values())
             is_called = inspect.isfunction(member) or _is_record(member)
-            yield f"python {name}{suffix}" + (
-                f"({', '.join(arguments(member))})" if is_called else ""
-            )
+            listed = f"({', '.join(arguments(member))})" if is_called else ""
+            yield f"python {name}{suffix}{listed}"
 
 
 def _is_record(thing):
@@ -115,13 +97,6 @@ def _members(thing):
         is_code = isinstance(member, property | staticmethod) or inspect.isfunction(member)
         if is_public and (is_code or isinstance(member, thing)):
             yield f".{name}", getattr(thing, name)
-
-
-def _ours(hints):
-    for hint in hints:
-        if isinstance(hint, type) and hint.__module__.startswith("icu_gaze."):
-            yield f"{hint.__module__}:{hint.__name__}"
-        yield from _ours(hint if isinstance(hint, list) else get_args(hint))
 
 
 if __name__ == "__main__":

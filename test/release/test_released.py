@@ -4,17 +4,16 @@ The kept bags are in test/bags/kept, and test_replay checks each of them.
 """
 
 import csv
-from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
 from release import surface
 
-from icu_gaze import old_names, param_files
 from icu_gaze.cli.main import main
-from icu_gaze.core.config.params import number, updated, values
-from icu_gaze.hardware.calibration import load_calibration
+from icu_gaze.config import param_files
+from icu_gaze.config.params import values
+from icu_gaze.hardware.servo_file import load_calibration
 from icu_gaze.head.profile import load_head
 
 KEPT = Path(__file__).with_name("kept")
@@ -41,35 +40,6 @@ def test_each_released_python_name_imports_and_takes_the_calls_that_it_took():
             kept, added = now[: len(before)], now[len(before) :]
             assert all(new in (old, f"{old}=") for old, new in zip(before, kept, strict=True)), line
             assert all(each.endswith("=") for each in added), line
-
-
-def test_each_old_import_path_leads_to_the_present_object():
-    for old, present in old_names.IMPORTS.items():
-        found = resolve_name(f"icu_gaze.{present}")
-        if ":" in old:
-            assert resolve_name(f"icu_gaze.{old}") is found
-            continue
-        for name in vars(found):
-            if not name.startswith("_") and f"{old}:{name}" not in old_names.IMPORTS:
-                assert resolve_name(f"icu_gaze.{old}:{name}") is getattr(found, name)
-
-
-def test_a_star_import_from_an_old_path_gives_its_names():
-    names = {}
-    exec("from icu_gaze.core.params import *; from icu_gaze.expression.face import *", names)
-    assert {"updated", "Look", "FaceParams"} <= names.keys()
-
-
-def test_a_renamed_parameter_is_set_and_read_by_either_name(monkeypatch):
-    monkeypatch.setitem(old_names.PARAMETERS, "pace", "speed")
-
-    @dataclass(frozen=True)
-    class Params:
-        speed: float = number(1, 0, 10, "m/s", "How fast.")
-
-    assert values(updated(Params(), {"pace": 2})) == {"speed": 2, "pace": 2}
-    assert updated(Params(), {"pace": 3, "speed": 1}).speed == 3
-    assert updated(Params(), {"pace": 1, "speed": 4}).speed == 4
 
 
 def test_a_released_parameter_dump_loads_whole():

@@ -14,12 +14,12 @@ from support.streams import PASSWORD, mjpeg_camera
 from tf2_msgs.msg import TFMessage
 
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.hardware.calibration import Calibration, CameraPlace
-from icu_gaze.hardware.fitted_head import AIMED_CAMERA, aimed_urdf, fitted_profile
+from icu_gaze.hardware.calibration.fitted_head import AIMED_CAMERA, aimed_urdf, fitted_profile
+from icu_gaze.hardware.servo_file import Calibration, CameraPlace
 from icu_gaze.head.profile import load_head, read_profile
+from icu_gaze.messages.codec import read, seconds
 from icu_gaze.ros.runtime.messages import to_time
 from icu_gaze.ros.runtime.node import LATCHED
-from icu_gaze.wire.codec import read, seconds
 
 
 def test_a_video_loops(graph, tmp_path):

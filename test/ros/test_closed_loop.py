@@ -14,11 +14,11 @@ from benchmarks.closed_loop import scenes
 from benchmarks.closed_loop.room import Room
 from benchmarks.closed_loop.webcam import Rig, Webcam
 from icu_gaze import InputError, load_head
+from icu_gaze.messages.codec import seconds
 from icu_gaze.perception.egomotion.pose_history import PoseHistory
 from icu_gaze.ros.runtime.images import image_message
 from icu_gaze.ros.runtime.joints import joint_state_message, trajectory_from_message
 from icu_gaze.sim.servos import Servos
-from icu_gaze.wire.codec import seconds
 
 HEAD = load_head("bit_pan_tilt")
 RIG = Rig(delay=0.15, hfov_deg=60, fps=10)

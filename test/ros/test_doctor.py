@@ -18,7 +18,7 @@ from support.graph import PATIENCE
 from tf2_msgs.msg import TFMessage
 from trajectory_msgs.msg import JointTrajectory
 
-from icu_gaze.hardware.calibration import Wiring
+from icu_gaze.hardware.servo_file import Wiring
 from icu_gaze.ros.runtime.images import image_message
 from icu_gaze.ros.runtime.joints import joint_state_message
 from icu_gaze.ros.runtime.messages import message_type, to_time

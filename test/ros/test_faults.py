@@ -18,10 +18,10 @@ from trajectory_msgs.msg import JointTrajectory
 
 from icu_gaze.core.geometry import X_AXIS, Vec3
 from icu_gaze.head.profile import load_head
+from icu_gaze.messages.codec import read, seconds
 from icu_gaze.ros.runtime.joints import joint_state_message
 from icu_gaze.ros.runtime.memory import RUN, Memory
 from icu_gaze.ros.runtime.messages import to_time
-from icu_gaze.wire.codec import read, seconds
 
 HEAD = load_head("bit")
 NECK = [hinge.joint for hinge in HEAD.neck.hinges]

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import yaml
 
-from icu_gaze.core.config.resources import share
+from icu_gaze.config.resources import share
 from icu_gaze.core.errors import InputError
 from icu_gaze.head.profile import read_profile
 from icu_gaze.head.urdf import read_robot

@@ -16,11 +16,11 @@ from rclpy.parameter import Parameter, parameter_dict_from_yaml_file, parameter_
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
-from icu_gaze import param_files
+from icu_gaze.config import param_files
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.head.profile import load_head
+from icu_gaze.messages.codec import read
 from icu_gaze.ros.runtime.descriptors import plain
-from icu_gaze.wire.codec import read
 
 HEAD = load_head("bit")
 RIVALS = """

@@ -2,7 +2,7 @@
 
 import pytest
 
-from icu_gaze.core.config.resources import share
+from icu_gaze.config.resources import share
 from icu_gaze.core.errors import InputError
 from icu_gaze.ros.tools.launch.xml_files import read_launch_file
 

@@ -17,17 +17,17 @@ from std_msgs.msg import Bool
 from support.bags import agreement, read_all, rows
 
 from icu_gaze import Camera, ExternalEvent, Pose, Term, Vec3
-from icu_gaze.bags.live import live_run
-from icu_gaze.bags.reader import Bag
 from icu_gaze.cli.main import main
 from icu_gaze.core.geometry import OPTICAL, Z_AXIS, Quat
 from icu_gaze.head.profile import load_head
+from icu_gaze.messages.codec import seconds
+from icu_gaze.recording.bags.reader import Bag
+from icu_gaze.recording.replay.as_recorded import live_run
+from icu_gaze.recording.runs.reader import Run
 from icu_gaze.ros.runtime.images import image_message, info_message
 from icu_gaze.ros.runtime.messages import to_message
 from icu_gaze.ros.runtime.node import LATCHED
 from icu_gaze.ros.runtime.tf import TfBroadcaster
-from icu_gaze.study.run import Run
-from icu_gaze.wire.codec import seconds
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -1,9 +1,9 @@
 import pytest
 
-from icu_gaze import param_files
-from icu_gaze.catalog import NODES, default_params
-from icu_gaze.core.config.params import declarations
-from icu_gaze.core.config.resources import share
+from icu_gaze.config import param_files
+from icu_gaze.config.catalog import NODES, default_params
+from icu_gaze.config.params import declarations
+from icu_gaze.config.resources import share
 from icu_gaze.core.errors import InputError
 
 CONFIG = share() / "config"

@@ -15,11 +15,11 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from visualization_msgs.msg import Marker, MarkerArray
 
 from icu_gaze.core.geometry import OPTICAL, Pose, Vec3
-from icu_gaze.perception.camera import Camera
+from icu_gaze.messages.codec import seconds
+from icu_gaze.perception.video.camera import Camera
 from icu_gaze.ros.runtime.images import image_message, info_message
 from icu_gaze.ros.runtime.messages import to_time
 from icu_gaze.ros.runtime.tf import TfBroadcaster
-from icu_gaze.wire.codec import seconds
 
 WIDTH, HEIGHT = 256, 300
 PORTRAIT = cv2.resize(

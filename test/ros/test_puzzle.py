@@ -16,9 +16,9 @@ from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import People, Person
 from icu_gaze.core.task import Hint, ObjectOfInterest, Objects, TaskProgress
-from icu_gaze.puzzle.host import Host, PuzzleParams
-from icu_gaze.puzzle.state import Pointer
-from icu_gaze.puzzle.words import load_words
+from icu_gaze.experiments.puzzle.host import Host, PuzzleParams
+from icu_gaze.experiments.puzzle.state import Pointer
+from icu_gaze.experiments.puzzle.words import load_words
 from icu_gaze.ros.runtime.messages import to_message
 from icu_gaze.ros.runtime.node import LATCHED
 
@@ -26,7 +26,7 @@ SEED = 5
 NOTE_DRAWING = """WebGL2RenderingContext.prototype.drawElements = function () {
   window.drawn = this.getProgramParameter(this.getParameter(this.CURRENT_PROGRAM), this.LINK_STATUS)
 }"""
-STYLE = Path(__file__).parents[2] / "src/icu_gaze/view/players/tomb.css"
+STYLE = Path(__file__).parents[2] / "src/icu_gaze/web/players/tomb.css"
 
 
 def player(id_, y, moves, tiles):

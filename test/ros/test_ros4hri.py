@@ -13,7 +13,7 @@ from tf2_msgs.msg import TFMessage
 from icu_gaze.cli.main import main
 from icu_gaze.core.geometry import X_AXIS, Z_AXIS, Quat, Vec3
 from icu_gaze.head.profile import load_head
-from icu_gaze.wire.codec import read
+from icu_gaze.messages.codec import read
 
 HEAD = load_head("bit")
 BAGS = {

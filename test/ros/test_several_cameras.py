@@ -15,10 +15,10 @@ from support.bags import read_all, rows
 
 from icu_gaze.cli.main import main
 from icu_gaze.core.geometry import OPTICAL, Pose, Quat, Vec3
-from icu_gaze.perception.camera import Camera
+from icu_gaze.messages.codec import seconds
+from icu_gaze.perception.video.camera import Camera
 from icu_gaze.ros.runtime.images import image_message, info_message
 from icu_gaze.ros.runtime.tf import TfBroadcaster
-from icu_gaze.wire.codec import seconds
 
 PORTRAIT = cv2.imread(matplotlib.cbook.get_sample_data("grace_hopper.jpg", asfileobj=False))
 PICTURE = cv2.resize(PORTRAIT, (256, 300))[..., ::-1]

@@ -19,8 +19,8 @@ from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import People, Person
 from icu_gaze.core.task import ObjectOfInterest, Objects, TaskProgress
 from icu_gaze.head.profile import load_head
+from icu_gaze.messages.codec import read, seconds
 from icu_gaze.ros.runtime.messages import to_message, to_time
-from icu_gaze.wire.codec import read, seconds
 
 SCENARIO = """
 duration: 600

@@ -10,9 +10,9 @@ from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.profile import load_head, read_profile
 from icu_gaze.head.urdf import Robot
+from icu_gaze.messages.codec import read, seconds
 from icu_gaze.ros.runtime.joints import joint_state_message
 from icu_gaze.ros.runtime.node import LATCHED
-from icu_gaze.wire.codec import read, seconds
 
 
 def watch_tf(graph):

@@ -8,9 +8,9 @@ from rcl_interfaces.srv import GetParameters
 from std_msgs.msg import String
 from support.bags import read_all, rows
 
+from icu_gaze.experiments.trials.design import load_design
+from icu_gaze.experiments.trials.records import Participant
 from icu_gaze.ros.tools import trial
-from icu_gaze.trials.design import load_design
-from icu_gaze.trials.records import Participant
 
 STUDY = """
 launch: mine.launch.xml

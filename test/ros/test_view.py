@@ -21,16 +21,16 @@ from support.graph import Graph, process_of
 from visualization_msgs.msg import MarkerArray
 from websockets.sync.client import connect
 
-from icu_gaze import param_files
-from icu_gaze.bags.repair import _salvage
-from icu_gaze.core.config.resources import share
+from icu_gaze.config import param_files
+from icu_gaze.config.resources import share
 from icu_gaze.core.geometry import Vec3
+from icu_gaze.experiments.puzzle.state import PuzzleState
 from icu_gaze.head.profile import load_head
-from icu_gaze.puzzle.state import PuzzleState
+from icu_gaze.messages.codec import read
+from icu_gaze.recording.bags.repair import _salvage
 from icu_gaze.ros.runtime.node import LATCHED
-from icu_gaze.view.cameras import SHOTS
-from icu_gaze.view.puzzle_board import players_view
-from icu_gaze.wire.codec import read
+from icu_gaze.web.view.cameras import SHOTS
+from icu_gaze.web.view.puzzle_board import players_view
 
 HEAD = load_head("bit")
 NAME = "<u>{1+1}</u>/*a*"  # HTML, MDX and a path, to whatever would take it so

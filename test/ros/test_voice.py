@@ -12,7 +12,7 @@ from geometry_msgs.msg import Vector3Stamped
 from std_msgs.msg import Bool, Float32
 
 from benchmarks.voice.measures import SQUARE
-from icu_gaze.perception.sound import read_channels
+from icu_gaze.audio.sources import read_channels
 
 
 def test_bursts_in_a_file_are_a_voice_unless_the_robot_is_speaking(graph, tmp_path):

@@ -4,7 +4,7 @@ from statistics import pstdev
 import pytest
 from support.scenes import ALWAYS, person, thing, watch
 
-from icu_gaze.core.config.resources import share
+from icu_gaze.config.resources import share
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Speech

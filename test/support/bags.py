@@ -8,7 +8,7 @@ from rosbags.rosbag1 import Writer as Ros1Writer
 from rosbags.rosbag2 import Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
-from icu_gaze.bags.definitions import definition
+from icu_gaze.recording.bags.definitions import definition
 
 KEPT = Path(__file__).parents[1] / "bags" / "kept"
 

@@ -4,10 +4,10 @@ import time
 from dataclasses import dataclass
 from functools import cache
 
-from icu_gaze.hardware.bus import ServoError, ServoStatus
-from icu_gaze.hardware.buses import make_bus
-from icu_gaze.hardware.calibration import Calibration, Servo
+from icu_gaze.hardware.buses.bus import ServoError, ServoStatus
+from icu_gaze.hardware.buses.opening import make_bus
 from icu_gaze.hardware.driver import Driver
+from icu_gaze.hardware.servo_file import Calibration, Servo
 from icu_gaze.head.profile import load_head
 from icu_gaze.head.trajectory import Point, Trajectory
 

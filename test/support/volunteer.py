@@ -1,6 +1,6 @@
 """A simulated participant with a mouse, who knows the board and where Bit looks with what face."""
 
-from icu_gaze.puzzle.state import Pointer
+from icu_gaze.experiments.puzzle.state import Pointer
 
 PATIENCE = 8  # seconds
 

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from icu_gaze.core.geometry import OPTICAL, Pose, Vec3
+from icu_gaze.perception.tracking.detection import Detection, Sighting
+from icu_gaze.perception.tracking.tracker import Tracker
 from icu_gaze.sim import body
-from icu_gaze.tracking.detection import Detection, Sighting
-from icu_gaze.tracking.tracker import Tracker
 
 CAMERA = Pose(Vec3(0, 0, 1.4)) @ OPTICAL
 EYES, FACING = Vec3(2, 0.3, 1.6), Vec3(-1, 0, 0)

@@ -5,7 +5,7 @@ import pytest
 from icu_gaze.core.geometry import OPTICAL, Pose, Quat, Vec3
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.profile import load_head
-from icu_gaze.tracking.ros4hri import Humans, Ros4hriParams
+from icu_gaze.perception.tracking.ros4hri import Humans, Ros4hriParams
 
 HEAD = load_head("bit")
 CAMERA = Pose(Vec3(0.0, 0.0, 1.0)) @ OPTICAL

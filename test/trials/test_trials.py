@@ -13,23 +13,23 @@ import pytest
 from support.bags import rows
 from support.volunteer import volunteer
 
-from icu_gaze import param_files
-from icu_gaze.catalog import STAGES
 from icu_gaze.cli.main import main
-from icu_gaze.core.config.params import updated
-from icu_gaze.core.config.resources import share
+from icu_gaze.config import param_files
+from icu_gaze.config.catalog import STAGES
+from icu_gaze.config.params import updated
+from icu_gaze.config.resources import share
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.health import Health
-from icu_gaze.core.outputs import replacing
 from icu_gaze.core.people import People, Person
+from icu_gaze.core.system.outputs import replacing
 from icu_gaze.core.task import Objects
+from icu_gaze.experiments.puzzle.series import Series
+from icu_gaze.experiments.trials.design import load_design
+from icu_gaze.experiments.trials.orders import balanced_orders, choose_order
+from icu_gaze.experiments.trials.records import Participant
 from icu_gaze.head.profile import load_head
-from icu_gaze.pipeline import Pipeline
-from icu_gaze.puzzle.series import Series
-from icu_gaze.trials.design import load_design
-from icu_gaze.trials.orders import balanced_orders, choose_order
-from icu_gaze.trials.records import Participant
+from icu_gaze.session.pipeline import Pipeline
 
 ROOT = Path(__file__).parents[2]
 ICU = share() / "config/studies/icu.yaml"

@@ -6,24 +6,24 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from icu_gaze.attention.commands import Commands
-from icu_gaze.attention.conversation import out_of_view
-from icu_gaze.attention.dialogue import Nodding, asleep, has_thought
-from icu_gaze.attention.exploring import is_still_turning
 from icu_gaze.attention.idle.policies import rest
 from icu_gaze.attention.look import Look, Plan, Rank
 from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.rule import Rule
-from icu_gaze.attention.rules import Rules, UserRule
+from icu_gaze.attention.rules.built_in import Rules, UserRule
+from icu_gaze.attention.rules.conversation import out_of_view
+from icu_gaze.attention.rules.dialogue import Nodding, asleep, has_thought
+from icu_gaze.attention.rules.exploring import is_still_turning
+from icu_gaze.attention.rules.staged_gaze import is_outdated
+from icu_gaze.attention.rules.voice_search import is_search
 from icu_gaze.attention.scene import Scene
-from icu_gaze.attention.staged_gaze import is_outdated
-from icu_gaze.attention.voice_search import is_search
-from icu_gaze.core.config.plugins import Plugins
+from icu_gaze.config.inbox import Inbox
+from icu_gaze.config.plugins import Plugins
 from icu_gaze.core.emotions import Affect, valence
 from icu_gaze.core.events import Events, SideInput
 from icu_gaze.core.focus import Claim, Focus
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.gestures import BUILT_IN, name_and_size
-from icu_gaze.core.inbox import Inbox
 from icu_gaze.core.people import Person
 from icu_gaze.core.requests import (
     CancelLook,

@@ -6,10 +6,10 @@ from typing import Literal
 
 from icu_gaze.attention.look import Look, Rank, own_event
 from icu_gaze.attention.scene import Scene
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.errors import not_among
-from icu_gaze.core.json_values import unsaved
 from icu_gaze.core.requests import CancelLook, LookAt
+from icu_gaze.core.system.json_values import unsaved
 
 Outcome = Literal["done", "cancelled", "replaced", "outranked", "lost"]
 

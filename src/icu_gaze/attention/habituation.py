@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from random import Random
 
+from icu_gaze.config.params import number, switch
 from icu_gaze.core.chance import around
-from icu_gaze.core.config.params import number, switch
 from icu_gaze.core.events import Event
 from icu_gaze.core.geometry import easing
-from icu_gaze.core.json_values import unsaved
+from icu_gaze.core.system.json_values import unsaved
 
 FORGOTTEN = 0.01  # a threshold this low holds nothing back
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import X_AXIS, Z_AXIS, Vec3

@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 
 from icu_gaze.attention.commands import CommandParams
-from icu_gaze.attention.conversation import ConversationParams
-from icu_gaze.attention.driving import DrivingParams
-from icu_gaze.attention.exploring import ExploringParams
-from icu_gaze.attention.fairness import FairnessParams
-from icu_gaze.attention.floor import FloorParams
-from icu_gaze.attention.group_gaze import CompanyParams
+from icu_gaze.attention.conversation.floor import FloorParams
 from icu_gaze.attention.habituation import HabituationParams
 from icu_gaze.attention.idle.policies import IdleParams
-from icu_gaze.attention.initiative import InitiativeParams
 from icu_gaze.attention.look_goals import PointHeadParams
+from icu_gaze.attention.rules.conversation import ConversationParams
+from icu_gaze.attention.rules.driving import DrivingParams
+from icu_gaze.attention.rules.exploring import ExploringParams
+from icu_gaze.attention.rules.fairness import FairnessParams
+from icu_gaze.attention.rules.group_gaze import CompanyParams
+from icu_gaze.attention.rules.initiative import InitiativeParams
+from icu_gaze.attention.rules.startle import StartleParams
 from icu_gaze.attention.selection import SelectionParams
-from icu_gaze.attention.startle import StartleParams
-from icu_gaze.core.config.params import RobotParams, integer, number, switch, text
+from icu_gaze.config.params import RobotParams, integer, number, switch, text
 from icu_gaze.core.errors import InputError
 
 

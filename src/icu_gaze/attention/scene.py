@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING
 
-from icu_gaze.attention.floor import Floor
+from icu_gaze.attention.conversation.floor import Floor
 from icu_gaze.attention.look import Look, Rank, own_event
 from icu_gaze.attention.selection import Selection
 from icu_gaze.core.chance import stream
 from icu_gaze.core.events import Events
 from icu_gaze.core.geometry import Pose, Vec3, easing
-from icu_gaze.core.json_values import unsaved
 from icu_gaze.core.people import Person
 from icu_gaze.core.stamps import LONGEST_STEP
+from icu_gaze.core.system.json_values import unsaved
 from icu_gaze.core.task import ObjectOfInterest
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from icu_gaze.attention.habituation import Habituation, source
 from icu_gaze.attention.look import Look, Plan, Rank
+from icu_gaze.config.params import number
 from icu_gaze.core.chance import around
-from icu_gaze.core.config.params import number
 from icu_gaze.core.events import Event, is_task
 from icu_gaze.core.focus import Claim
 

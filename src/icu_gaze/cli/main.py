@@ -13,14 +13,12 @@ from types import ModuleType
 
 from icu_gaze import __version__
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.outputs import protecting
-from icu_gaze.core.stopping import INTERRUPTED
+from icu_gaze.core.system.outputs import protecting
+from icu_gaze.core.system.stopping import INTERRUPTED
 
-NAMES = (
-    *("launch", "run", "param", "track", "listen", "models", "simulate", "head"),
-    *("record", "play", "repair", "replay", "report", "render", "sweep", "score", "study"),
-    *("calibrate", "doctor"),
-)
+ON_FILES = ("track", "listen", "simulate", "replay", "repair", "report", "render", "sweep", "score")
+ON_A_HEAD = ("launch", "run", "param", "doctor", "head", "calibrate", "record", "play", "study")
+NAMES = (*ON_A_HEAD, "models", *ON_FILES)
 NEED_ROS = ("launch", "param", "record", "play", "doctor", "study")
 WITHOUT_ROS = (
     "this installation has no ROS nodes. Use icu run for a camera, or icu simulate for a scenario; "
@@ -41,7 +39,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"icu {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     argv = sys.argv[1:] if argv is None else argv
-    modules = _modules([name for name in argv[:1] if name in NAMES] or NAMES)
+    # Loading them all takes longer than some commands do.
+    modules = {name: command(name) for name in set(argv[:1]) & set(NAMES) or NAMES}
     for name, module in modules.items():
         summary = (module.__doc__ or "").partition("\n")[0]
         module.add_arguments(commands.add_parser(name, help=summary, description=summary))
@@ -66,15 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _modules(names: Sequence[str]) -> dict[str, ModuleType]:
-    """Loading them all takes longer than some commands do."""
-    return {name: import_module(f"icu_gaze.cli.{name}") for name in names}
-
-
-def __getattr__(name: str) -> object:
-    if name in ("COMMANDS", "MODULES"):
-        return _modules(NAMES) if name == "COMMANDS" else tuple(_modules(NAMES).values())
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+def command(name: str) -> ModuleType:
+    return import_module(f"icu_gaze.cli.{'data' if name in ON_FILES else 'robot'}.{name}")
 
 
 def _inputs(args: argparse.Namespace) -> Iterator[Path | str]:

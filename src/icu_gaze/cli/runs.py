@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from icu_gaze import __version__
-from icu_gaze.catalog import STAGES
+from icu_gaze.analysis.narration import Narration
 from icu_gaze.cli.progress import progress_bar
-from icu_gaze.core.config.params import values
+from icu_gaze.config.catalog import STAGES
+from icu_gaze.config.params import values
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.outputs import replacing
-from icu_gaze.pipeline import Pipeline
+from icu_gaze.core.system.outputs import replacing
+from icu_gaze.recording.runs.writer import write_run
+from icu_gaze.session.pipeline import Pipeline
 from icu_gaze.sim.loop import Decision, Tick
-from icu_gaze.study.csv_files import write_run
-from icu_gaze.study.narration import Narration
 
 
 class Origin(NamedTuple):
@@ -83,10 +83,10 @@ def write_folder(
 
 def folder_of(source: Path, scratch: Path) -> Path:
     """A run's own folder, or `scratch` with what a bag's nodes did."""
-    from icu_gaze.bags.context import read_context
-    from icu_gaze.bags.live import live_run
-    from icu_gaze.bags.reader import Bag
-    from icu_gaze.bags.writer import METADATA
+    from icu_gaze.recording.bags.context import read_context
+    from icu_gaze.recording.bags.reader import Bag
+    from icu_gaze.recording.bags.writer import METADATA
+    from icu_gaze.recording.replay.as_recorded import live_run
 
     if (source / "focus.csv").exists() and not (source / METADATA).exists():
         return source

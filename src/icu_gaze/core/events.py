@@ -6,9 +6,9 @@ from typing import Literal
 from icu_gaze.core.emotions import Affect
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Vec3
-from icu_gaze.core.limits import MOST_TERMS, at_most
 from icu_gaze.core.people import Person
 from icu_gaze.core.signals import Belief, Signal, Stage
+from icu_gaze.core.system.limits import MOST_TERMS, at_most
 from icu_gaze.core.task import Hint, ObjectOfInterest
 
 Kind = Literal["endogenous", "exogenous", "spontaneous", "commanded"]

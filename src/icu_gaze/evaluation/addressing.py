@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.geometry import X_AXIS
 from icu_gaze.core.people import Person
 from icu_gaze.core.requests import Conversation, Speech

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.events import Event
 from icu_gaze.evaluation.motion import exogenous
 from icu_gaze.evaluation.percepts import Percepts

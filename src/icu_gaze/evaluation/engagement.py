@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.people import Person
 from icu_gaze.evaluation.percepts import Percepts
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, TypeVar
 
+from icu_gaze.config.inbox import Inbox
+from icu_gaze.config.plugins import Plugins
 from icu_gaze.core.chance import stream
-from icu_gaze.core.config.plugins import Plugins
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.events import ADDRESSED, Engagement, Event, Events, ExternalEvent
 from icu_gaze.core.geometry import Pose
-from icu_gaze.core.inbox import Inbox
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Conversation, Speech
 from icu_gaze.core.signals import Signal

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Term
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.events import Event, Term
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.evaluation.percepts import Percepts

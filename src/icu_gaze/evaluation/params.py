@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from icu_gaze.core.config.object_files import load_objects
-from icu_gaze.core.config.params import RobotParams, integer, number, text
+from icu_gaze.config.object_files import load_objects
+from icu_gaze.config.params import RobotParams, integer, number, text
 from icu_gaze.core.task import NO_OBJECTS, Objects
 from icu_gaze.evaluation.addressing import AddressingParams
 from icu_gaze.evaluation.affect.feelings import AffectParams

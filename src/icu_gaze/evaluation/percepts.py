@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import Person
 from icu_gaze.core.task import ObjectOfInterest

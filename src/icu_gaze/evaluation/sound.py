@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.events import Event
 from icu_gaze.core.geometry import wrap_angle
 from icu_gaze.core.people import Person

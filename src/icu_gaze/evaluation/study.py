@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from icu_gaze.core.config.params import text
+from icu_gaze.config.params import text
 from icu_gaze.core.people import People
 from icu_gaze.core.task import TaskProgress
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from icu_gaze.core.config.params import integer, number
+from icu_gaze.config.params import integer, number
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.task import Verdict
 

@@ -13,22 +13,22 @@ from icu_gaze.core.emotions import Affect
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Vec3, clamp
 from icu_gaze.core.requests import SpeechLevel
-from icu_gaze.expression.blinks import Blinks
-from icu_gaze.expression.body_turn import BodyTurn
 from icu_gaze.expression.curves import Wish, state_of
-from icu_gaze.expression.eyes import Eyes
-from icu_gaze.expression.face import Face, quickest_blink
-from icu_gaze.expression.feedback import unmeasured
-from icu_gaze.expression.fixation import Fixation
-from icu_gaze.expression.gestures import Gestures
-from icu_gaze.expression.limiter import SHORTEST_STEP
-from icu_gaze.expression.line_of_sight import Bearing
-from icu_gaze.expression.mouth import Mouth
-from icu_gaze.expression.neck import TRAIL, Neck, alignment_of, aversion_of
+from icu_gaze.expression.face.blinks import Blinks
+from icu_gaze.expression.face.features import Face, quickest_blink
+from icu_gaze.expression.face.gestures import Gestures
+from icu_gaze.expression.face.mouth import Mouth
+from icu_gaze.expression.gaze.body_turn import BodyTurn
+from icu_gaze.expression.gaze.eyes import Eyes
+from icu_gaze.expression.gaze.fixation import Fixation
+from icu_gaze.expression.gaze.line_of_sight import Bearing
+from icu_gaze.expression.gaze.neck import TRAIL, Neck, alignment_of, aversion_of
+from icu_gaze.expression.gaze.posture import Breath, carriage
+from icu_gaze.expression.gaze.target import FARTHEST, Target, usable
 from icu_gaze.expression.params import ExpressionParams
-from icu_gaze.expression.posture import Breath, carriage
-from icu_gaze.expression.supervisor import Supervisor
-from icu_gaze.expression.target import FARTHEST, Target, usable
+from icu_gaze.expression.safety.feedback import unmeasured
+from icu_gaze.expression.safety.limiter import SHORTEST_STEP
+from icu_gaze.expression.safety.supervisor import Supervisor
 from icu_gaze.head.profile import Head
 from icu_gaze.head.trajectory import Point, Trajectory
 

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from icu_gaze.core.config.params import RobotParams, integer, number, switch
-from icu_gaze.expression.blinks import BlinkParams
-from icu_gaze.expression.body_turn import BodyTurnParams
-from icu_gaze.expression.face import FaceParams
-from icu_gaze.expression.feedback import FeedbackParams
-from icu_gaze.expression.fixation import FixationParams
-from icu_gaze.expression.gestures import NodParams
-from icu_gaze.expression.mouth import MouthParams
-from icu_gaze.expression.neck import NeckParams
-from icu_gaze.expression.posture import BreathingParams, PostureParams
-from icu_gaze.expression.pursuit import PursuitParams
-from icu_gaze.expression.saccade import SaccadeParams
+from icu_gaze.config.params import RobotParams, integer, number, switch
+from icu_gaze.expression.face.blinks import BlinkParams
+from icu_gaze.expression.face.features import FaceParams
+from icu_gaze.expression.face.gestures import NodParams
+from icu_gaze.expression.face.mouth import MouthParams
+from icu_gaze.expression.gaze.body_turn import BodyTurnParams
+from icu_gaze.expression.gaze.fixation import FixationParams
+from icu_gaze.expression.gaze.neck import NeckParams
+from icu_gaze.expression.gaze.posture import BreathingParams, PostureParams
+from icu_gaze.expression.gaze.pursuit import PursuitParams
+from icu_gaze.expression.gaze.saccade import SaccadeParams
+from icu_gaze.expression.safety.feedback import FeedbackParams
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import clamp
-from icu_gaze.hardware.bus import Bus, ServoError, ServoStatus
-from icu_gaze.hardware.calibration import Servo, Wiring
+from icu_gaze.hardware.buses.bus import Bus, ServoError, ServoStatus
+from icu_gaze.hardware.servo_file import Servo, Wiring
 from icu_gaze.head.limits import DrivenJoint
 
 RETRY = 1.0  # seconds between attempts to reach what is missing

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 
-from icu_gaze.core.config.params import RobotParams, integer, number, switch, text
+from icu_gaze.config.params import RobotParams, integer, number, switch, text
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.geometry import clamp
 from icu_gaze.hardware.axis import Axis, SafetyParams
-from icu_gaze.hardware.bus import Bus
-from icu_gaze.hardware.buses import make_bus
-from icu_gaze.hardware.calibration import Calibration, Wiring
+from icu_gaze.hardware.buses.bus import Bus
+from icu_gaze.hardware.buses.opening import make_bus
 from icu_gaze.hardware.servo_chain import ServoChain
+from icu_gaze.hardware.servo_file import Calibration, Wiring
 from icu_gaze.head.controller import Controller, check
 from icu_gaze.head.model import Head
 from icu_gaze.head.trajectory import Point, Trajectory

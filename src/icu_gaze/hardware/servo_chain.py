@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from icu_gaze.hardware.axis import RETRY, Axis
-from icu_gaze.hardware.bus import Bus, BusError, BusStartingError
+from icu_gaze.hardware.buses.bus import Bus, BusError, BusStartingError
 
 EXAMINE = 0.1  # seconds between two servos' turns to give their temperature and alarms
 STAGGER = 0.1  # seconds between turning on two PWM servos, whose first lunge can sag the supply

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.limits import DEEPEST_NESTING, LARGEST_URDF, at_most
+from icu_gaze.core.system.limits import DEEPEST_NESTING, LARGEST_URDF, at_most
 
 # What is not closed runs to the end, so that no pattern searches the same text twice.
 _MARKUP = re.compile(

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from icu_gaze.core.config.resources import find
-from icu_gaze.core.config.yaml_files import Section, older_meaning, parse_yaml, read_yaml
+from icu_gaze.config.resources import find
+from icu_gaze.config.yaml_files import Section, older_meaning, parse_yaml, read_yaml
 from icu_gaze.core.errors import InputError, located
 from icu_gaze.core.gestures import Keyframe
 from icu_gaze.head.model import AXES, Anatomy, Feature, Head

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-from icu_gaze.core.config.resources import share
-from icu_gaze.core.config.yaml_files import read_yaml
-from icu_gaze.core.config.yaml_text import yaml_text
+from icu_gaze.config.resources import share
+from icu_gaze.config.yaml_files import read_yaml
+from icu_gaze.config.yaml_text import yaml_text
 from icu_gaze.core.errors import InputError
 from icu_gaze.head.xacro_files import expand
 

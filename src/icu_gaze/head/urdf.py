@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from icu_gaze.core.errors import InputError, located, unknown
 from icu_gaze.core.geometry import X_AXIS, Pose, Quat, Vec3
-from icu_gaze.core.limits import LARGEST_URDF, read_file
+from icu_gaze.core.system.limits import LARGEST_URDF, read_file
 from icu_gaze.head.lenient_xml import parse_xml
 from icu_gaze.head.xacro_files import expand
 

@@ -7,9 +7,9 @@ from hashlib import sha256
 from pathlib import Path
 from xml.etree import ElementTree
 
-from icu_gaze.core.config.resources import cache_folder, share
+from icu_gaze.config.resources import cache_folder, share
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.outputs import replacing
+from icu_gaze.core.system.outputs import replacing
 
 
 def expand(path: Path, args: Mapping[str, str]) -> str:

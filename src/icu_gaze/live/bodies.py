@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Protocol
 
 from icu_gaze.core.errors import located
-from icu_gaze.hardware.calibration import load_calibration
 from icu_gaze.hardware.driver import Driver, ServoDriverNodeParams
 from icu_gaze.hardware.parking import park_and_close
+from icu_gaze.hardware.servo_file import load_calibration
 from icu_gaze.head.model import Head
 from icu_gaze.head.trajectory import Trajectory
 from icu_gaze.sim.servos import ServoParams, Servos

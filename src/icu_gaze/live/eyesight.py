@@ -13,14 +13,15 @@ import cv2
 from icu_gaze.core.errors import warn_once
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import People
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.models import Pixels
-from icu_gaze.perception.params import DOZING, CameraNodeParams, PerceptionNodeParams
+from icu_gaze.perception.networks.models import Pixels
+from icu_gaze.perception.params import DOZING, PerceptionNodeParams
 from icu_gaze.perception.perceiver import Perceiver
-from icu_gaze.perception.reopening import POLL, ReopeningWebcam
-from icu_gaze.perception.sources import Recording, device_of, looped
-from icu_gaze.perception.upright import upright_view
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.perception.video.params import CameraNodeParams
+from icu_gaze.perception.video.reopening import POLL, ReopeningWebcam
+from icu_gaze.perception.video.sources import Recording, device_of, looped
+from icu_gaze.perception.video.upright import upright_view
 
 LONGEST_CATCH_UP = 1.0  # seconds
 

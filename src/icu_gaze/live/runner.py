@@ -10,9 +10,9 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
-from icu_gaze import param_files
-from icu_gaze.core.config.object_files import placed
-from icu_gaze.core.config.params import updated
+from icu_gaze.config import param_files
+from icu_gaze.config.object_files import placed
+from icu_gaze.config.params import updated
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events
 from icu_gaze.core.geometry import Pose, Vec3
@@ -21,12 +21,12 @@ from icu_gaze.core.requests import Conversation, LookAt
 from icu_gaze.head.mount import fixed_camera, turns_with_gaze
 from icu_gaze.head.profile import load_head
 from icu_gaze.live.bodies import AnyBody, RealBody, SimulatedBody
-from icu_gaze.live.controls import Controls
 from icu_gaze.live.eyesight import Eyesight
-from icu_gaze.pipeline import Message, Pipeline
+from icu_gaze.messages.people import restamped
+from icu_gaze.session.controls import Controls
+from icu_gaze.session.pipeline import Message, Pipeline
 from icu_gaze.sim.loop import Decision, Tick
-from icu_gaze.view.screen import Screen, is_drawn
-from icu_gaze.wire.people import restamped
+from icu_gaze.web.screen import Screen, is_drawn
 
 BLIND_PERIOD = 0.1  # seconds between decisions while no images come
 CAMERA_PATIENCE = 2.0  # seconds; one that is lost can block for much longer

@@ -9,9 +9,9 @@ import numpy as np
 
 from icu_gaze.core.geometry import X_AXIS, Vec3
 from icu_gaze.core.people import People, Person
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.heads import spot_at
-from icu_gaze.perception.models import Pixels
+from icu_gaze.perception.detection.heads import spot_at
+from icu_gaze.perception.networks.models import Pixels
+from icu_gaze.perception.video.frame import Frame
 
 WIDEST = 960  # pixels; a debug image need not be 4K
 SURE = 0.5  # the least confidence of a joint that is drawn

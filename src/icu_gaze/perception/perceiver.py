@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from icu_gaze.core.people import People
-from icu_gaze.perception.detector import Detector
+from icu_gaze.perception.detection.detector import Detector
+from icu_gaze.perception.detection.heads import spot_at
+from icu_gaze.perception.detection.params import PerceptionParams
 from icu_gaze.perception.egomotion.estimator import EgomotionEstimator
 from icu_gaze.perception.egomotion.self_calibration import CameraMeasurement
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.heads import spot_at
-from icu_gaze.perception.loading import load_models
-from icu_gaze.perception.models import Models
-from icu_gaze.perception.params import PerceptionParams
-from icu_gaze.perception.window import Spot
-from icu_gaze.tracking.tracker import SILENT_CAMERA, Tracker
+from icu_gaze.perception.networks.loading import load_models
+from icu_gaze.perception.networks.models import Models
+from icu_gaze.perception.tracking.tracker import SILENT_CAMERA, Tracker
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.perception.video.window import Spot
 
 
 class Perceiver:

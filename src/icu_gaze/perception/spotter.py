@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from icu_gaze.core.geometry import OPTICAL, Vec3
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.models import Pixels
-from icu_gaze.perception.params import CameraNodeParams, PerceptionParams
+from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.networks.models import Pixels
 from icu_gaze.perception.perceiver import Perceiver
-from icu_gaze.perception.sources import Recording, Webcam, device_of
-from icu_gaze.perception.upright import upright_view
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.perception.video.params import CameraNodeParams
+from icu_gaze.perception.video.sources import Recording, Webcam, device_of
+from icu_gaze.perception.video.upright import upright_view
 
 IMAGES = 12  # for one answer
 PERIOD = 0.1  # seconds that each is taken to last, which gives the networks time for every one

@@ -17,11 +17,11 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, SpeechLevel
 from icu_gaze.head.profile import parse_profile
-from icu_gaze.live.controls import Controls
+from icu_gaze.messages.codec import read
+from icu_gaze.messages.topics import SIDE_INPUTS
 from icu_gaze.ros.runtime.messages import message_type, to_message
 from icu_gaze.ros.runtime.node import LATCHED
-from icu_gaze.wire.codec import read
-from icu_gaze.wire.topics import SIDE_INPUTS
+from icu_gaze.session.controls import Controls
 
 TOPICS = {
     Conversation: "conversation",

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from icu_gaze.core.errors import InputError, located, not_among
-from icu_gaze.core.limits import MOST_VISITORS, at_most, read_file
+from icu_gaze.core.system.limits import MOST_VISITORS, at_most, read_file
 
 SUFFIXES = (".csv", ".tsv", ".eaf", ".xlsx", ".xls", ".ods")  # the last three are told to be CSV
 ROBOT, AWAY = "robot", "away"

@@ -7,10 +7,10 @@ from random import Random
 
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.people import Keypoint
+from icu_gaze.perception.tracking.appearance import Appearance
+from icu_gaze.perception.tracking.detection import Detection, Sighting
 from icu_gaze.sim.body import skeleton
 from icu_gaze.sim.scenario import Scenario, ScriptedPerson
-from icu_gaze.tracking.appearance import Appearance
-from icu_gaze.tracking.detection import Detection, Sighting
 
 ASPECT = 3 / 4
 STANDING_PULL = 0.3  # m/s; someone slower than this mostly keeps their body to the robot

@@ -7,7 +7,7 @@ from icu_gaze.core.events import Events
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.people import People
 from icu_gaze.core.task import Objects
-from icu_gaze.pipeline import Pipeline
+from icu_gaze.session.pipeline import Pipeline
 from icu_gaze.sim.world import World
 
 

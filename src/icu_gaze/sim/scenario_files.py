@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any, get_args
 
-from icu_gaze.core.config.object_files import OBJECT_KEYS, read_object, require_distinct
-from icu_gaze.core.config.resources import find
-from icu_gaze.core.config.yaml_files import Section, read_yaml
+from icu_gaze.config.object_files import OBJECT_KEYS, read_object, require_distinct
+from icu_gaze.config.resources import find
+from icu_gaze.config.yaml_files import Section, read_yaml
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import located, unknown
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.core.limits import MOST_OBJECTS, MOST_PEOPLE, MOST_VISITORS, at_most
 from icu_gaze.core.requests import STATES as DIALOGUE
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, Speech
 from icu_gaze.core.signals import Signal, Stage
+from icu_gaze.core.system.limits import MOST_OBJECTS, MOST_PEOPLE, MOST_VISITORS, at_most
 from icu_gaze.core.task import Hint, Sound, TaskProgress, Verdict
 from icu_gaze.sim.annotations import SUFFIXES, read_annotations, scenario_of
 from icu_gaze.sim.scenario import (

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.errors import unknown
 from icu_gaze.core.geometry import clamp, easing
 from icu_gaze.head.controller import check

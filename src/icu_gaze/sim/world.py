@@ -4,18 +4,18 @@ import math
 from collections import deque
 from dataclasses import dataclass, replace
 
+from icu_gaze.config.params import RobotParams, integer, number, switch, text
 from icu_gaze.core.chance import stream
-from icu_gaze.core.config.params import RobotParams, integer, number, switch, text
 from icu_gaze.core.geometry import OPTICAL, Pose
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Speech
 from icu_gaze.core.task import ObjectOfInterest, Objects
 from icu_gaze.head.profile import Head
+from icu_gaze.perception.tracking.tracker import Tracker, TrackingParams
 from icu_gaze.sim.camera import sight
 from icu_gaze.sim.directing import Director
 from icu_gaze.sim.scenario import Scenario, ScriptedInput
 from icu_gaze.sim.servos import ServoParams, Servos
-from icu_gaze.tracking.tracker import Tracker, TrackingParams
 
 Output = People | Objects | ScriptedInput
 

@@ -6,7 +6,7 @@ from random import Random
 
 from icu_gaze.attention.look import Look, Plan, Rank, own_event
 from icu_gaze.attention.scene import Scene
-from icu_gaze.core.config.params import number, require_rising
+from icu_gaze.config.params import number, require_rising
 from icu_gaze.core.geometry import X_AXIS
 from icu_gaze.core.people import Person
 from icu_gaze.core.task import ObjectOfInterest

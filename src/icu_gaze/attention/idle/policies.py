@@ -8,11 +8,11 @@ from icu_gaze.attention.idle.weighted import WeightedParams, weighted
 from icu_gaze.attention.look import Look, Plan, Rank, look_along
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.scene import Scene
-from icu_gaze.core.config.params import text
-from icu_gaze.core.config.plugins import Plugins, load_class
+from icu_gaze.config.params import text
+from icu_gaze.config.plugins import Plugins, load_class
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.geometry import X_AXIS
-from icu_gaze.core.json_values import unsaved
+from icu_gaze.core.system.json_values import unsaved
 
 BUILT_IN = ("gaito", "weighted", "wander")
 REST = 0.5  # seconds; then it asks again whether it can see

@@ -6,8 +6,8 @@ from random import Random
 
 from icu_gaze.attention.look import Plan, Rank, look_along
 from icu_gaze.attention.scene import Scene
+from icu_gaze.config.params import number, text
 from icu_gaze.core.chance import around
-from icu_gaze.core.config.params import number, text
 from icu_gaze.core.geometry import Vec3
 
 FEW_DIRECTIONS = ((0.0, -0.3), (0.45, -0.6), (-0.45, -0.6))

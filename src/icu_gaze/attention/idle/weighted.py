@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from icu_gaze.attention import aversion
+from icu_gaze.attention.conversation import aversion
 from icu_gaze.attention.look import Look, Plan, Rank, own_event
 from icu_gaze.attention.scene import Scene
+from icu_gaze.config.params import number, switch
 from icu_gaze.core.chance import around
-from icu_gaze.core.config.params import number, switch
 from icu_gaze.core.task import ObjectOfInterest
 
 SHORTEST = 0.5  # seconds

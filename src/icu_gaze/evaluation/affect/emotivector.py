@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.geometry import easing
 
 DESIRED = 1.0  # the signal is progress, and the most is best

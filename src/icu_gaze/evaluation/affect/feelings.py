@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from icu_gaze.core.config.params import number, switch
+from icu_gaze.config.params import number, switch
 from icu_gaze.core.emotions import BASIC, Affect, Emotion, valence
 from icu_gaze.core.geometry import clamp, easing
-from icu_gaze.core.json_values import unsaved
+from icu_gaze.core.system.json_values import unsaved
 from icu_gaze.core.task import Hint, TaskProgress
 from icu_gaze.evaluation.affect.emotivector import Emotivector, EmotivectorParams
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from icu_gaze.core.config.params import number, switch, text
+from icu_gaze.config.params import number, switch, text
 from icu_gaze.core.emotions import BASIC, Affect
 from icu_gaze.core.events import Event, Events, Term, is_task
-from icu_gaze.core.json_values import unsaved
 from icu_gaze.core.signals import Signal
+from icu_gaze.core.system.json_values import unsaved
 from icu_gaze.core.task import Hint
 from icu_gaze.evaluation.percepts import FieldOfView, Percepts
 from icu_gaze.evaluation.staged.action import Action

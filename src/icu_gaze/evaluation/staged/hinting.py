@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
-from icu_gaze.core.config.params import number
+from icu_gaze.config.params import number
 from icu_gaze.core.events import Event
 from icu_gaze.core.hints import HintClock, hint_event
-from icu_gaze.core.json_values import unsaved
 from icu_gaze.core.signals import Stage
+from icu_gaze.core.system.json_values import unsaved
 from icu_gaze.core.task import Hint, TaskProgress
 from icu_gaze.evaluation.percepts import Percepts
 from icu_gaze.evaluation.staged.action import Action

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
-from icu_gaze.core.config.params import number, text
-from icu_gaze.core.config.plugins import load_class
+from icu_gaze.config.params import number, text
+from icu_gaze.config.plugins import load_class
 from icu_gaze.core.task import TaskProgress
 from icu_gaze.evaluation.percepts import Percepts
 

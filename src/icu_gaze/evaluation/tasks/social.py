@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from icu_gaze.core.config.params import number, switch
+from icu_gaze.config.params import number, switch
 from icu_gaze.core.people import Person
 from icu_gaze.core.task import TaskProgress
 from icu_gaze.evaluation.percepts import Percepts

@@ -12,8 +12,8 @@ from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.perception.egomotion.pose_history import PoseHistory
 from icu_gaze.perception.egomotion.self_calibration import DELAYS, SelfCalibration
 from icu_gaze.perception.egomotion.visual_odometry import VisualOdometry
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.window import Spot
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.perception.video.window import Spot
 
 STILL = 0.004  # radians; a camera that has turned less is not worth following
 LONGEST_GAP = 0.35  # seconds between two images that are compared

@@ -5,7 +5,7 @@ from bisect import bisect_left
 import numpy as np
 
 from icu_gaze.core.geometry import Pose, Quat
-from icu_gaze.perception.models import Points
+from icu_gaze.perception.networks.models import Points
 
 MEMORY = 2.5  # seconds
 

@@ -13,9 +13,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.perception.camera import Camera
 from icu_gaze.perception.egomotion.visual_odometry import Matches
-from icu_gaze.perception.models import Points
+from icu_gaze.perception.networks.models import Points
+from icu_gaze.perception.video.camera import Camera
 
 DELAYS = np.linspace(-1.0, 1.0, 201)  # seconds; negative where the stamps are too early
 SERVO_LAGS = 0.0, 0.05, 0.1, 0.2  # seconds

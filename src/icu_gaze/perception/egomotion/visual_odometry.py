@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.models import Pixels, Points
-from icu_gaze.perception.window import Spot
+from icu_gaze.perception.networks.models import Pixels, Points
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.window import Spot
 
 SIDE = 160  # pixels along the longer side of the picture that is compared
 WINDOW = 15  # of those, around each corner

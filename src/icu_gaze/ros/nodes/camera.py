@@ -11,14 +11,14 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import OPTICAL, clamp
 from icu_gaze.head.model import Head
 from icu_gaze.head.mount import fixed_camera
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.models import Pixels
-from icu_gaze.perception.params import CameraNodeParams
-from icu_gaze.perception.reopening import POLL, ReopeningWebcam
-from icu_gaze.perception.sources import Recording, device_of, looped
-from icu_gaze.perception.streams import is_url, without_password
-from icu_gaze.perception.upright import upright_view
-from icu_gaze.perception.warp import warped
+from icu_gaze.perception.networks.models import Pixels
+from icu_gaze.perception.video.camera import Camera
+from icu_gaze.perception.video.params import CameraNodeParams
+from icu_gaze.perception.video.reopening import POLL, ReopeningWebcam
+from icu_gaze.perception.video.sources import Recording, device_of, looped
+from icu_gaze.perception.video.streams import is_url, without_password
+from icu_gaze.perception.video.upright import upright_view
+from icu_gaze.perception.video.warp import warped
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.images import image_message, info_message
 from icu_gaze.ros.runtime.node import IcuNode

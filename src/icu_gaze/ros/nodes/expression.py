@@ -10,25 +10,25 @@ from std_msgs.msg import Float32
 from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
-from icu_gaze.core.config.params import Value
+from icu_gaze.config.params import Value
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.requests import Conversation, SpeechLevel
-from icu_gaze.core.saved_state import SavedState
 from icu_gaze.expression.animator import Animator
-from icu_gaze.expression.controller_clock import RIPPLE, ControllerClock
-from icu_gaze.expression.feedback import unmeasured
 from icu_gaze.expression.params import ExpressionNodeParams
+from icu_gaze.expression.safety.controller_clock import RIPPLE, ControllerClock
+from icu_gaze.expression.safety.feedback import unmeasured
 from icu_gaze.head.mount import mount_pose
 from icu_gaze.head.profile import Head
 from icu_gaze.head.trajectory import Trajectory
-from icu_gaze.ros.nodes.base_heading import BaseHeading
+from icu_gaze.messages.codec import read
+from icu_gaze.messages.saved_state import SavedState
+from icu_gaze.ros.nodes.parts.base_heading import BaseHeading
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.joints import JointStates, trajectory_bytes
 from icu_gaze.ros.runtime.messages import from_bytes
 from icu_gaze.ros.runtime.node import ANY_PUBLISHER, LATCHED, IcuNode
 from icu_gaze.ros.runtime.tf import listen_to_tf
-from icu_gaze.wire.codec import read
 
 LEAD = 0.005  # s by which the plan is ahead, since a message takes time to reach the controller
 

@@ -15,14 +15,20 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import OPTICAL, Pose, Vec3
 from icu_gaze.core.people import People
 from icu_gaze.head.mount import CameraMount
-from icu_gaze.perception.camera import Camera
+from icu_gaze.messages.face_regions import face_region, lens_of
+from icu_gaze.messages.people import read_people
+from icu_gaze.perception.tracking.ros4hri import (
+    GROUPS,
+    HUMANS,
+    HriBridgeNodeParams,
+    Humans,
+    as_token,
+)
+from icu_gaze.perception.video.camera import Camera
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.messages import message_type, to_message, to_time
 from icu_gaze.ros.runtime.node import ANY_PUBLISHER, LATCHED, IcuNode
 from icu_gaze.ros.runtime.tf import Link, TfBroadcaster, listen_to_tf
-from icu_gaze.tracking.ros4hri import GROUPS, HUMANS, HriBridgeNodeParams, Humans, as_token
-from icu_gaze.wire.face_regions import face_region, lens_of
-from icu_gaze.wire.people import read_people
 
 LISTS = {f"{group}/tracked" for group in GROUPS}
 SURVEY = 0.25  # seconds between looks at who publishes, and how

@@ -2,10 +2,10 @@
 
 from icu_head import msg
 
-from icu_gaze.catalog import NarratorNodeParams
+from icu_gaze.analysis.narration import Narration
+from icu_gaze.config.catalog import NarratorNodeParams
 from icu_gaze.core.focus import Focus
 from icu_gaze.ros.runtime.node import IcuNode
-from icu_gaze.study.narration import Narration
 
 
 class NarratorNode(IcuNode[NarratorNodeParams]):

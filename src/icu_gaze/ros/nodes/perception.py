@@ -13,21 +13,11 @@ from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Bool
 from visualization_msgs.msg import MarkerArray
 
-from icu_gaze.core.config.params import Value
+from icu_gaze.config.params import Value
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.transforms import Transforms
-from icu_gaze.perception.frame import Frame
-from icu_gaze.perception.overlay import annotated
-from icu_gaze.perception.params import DOZING, PerceptionNodeParams
-from icu_gaze.perception.perceiver import Perceiver
-from icu_gaze.ros.runtime.head_source import HeadSource
-from icu_gaze.ros.runtime.images import NEWEST, ImageSubscription, image_message
-from icu_gaze.ros.runtime.markers import markers
-from icu_gaze.ros.runtime.messages import from_bytes, message_type, to_bytes
-from icu_gaze.ros.runtime.node import LATCHED, IcuNode
-from icu_gaze.ros.runtime.tf import listen_to_tf
-from icu_gaze.wire.camera import GRACE, HEARD, CameraFeed
-from icu_gaze.wire.topics import (
+from icu_gaze.messages.camera import GRACE, HEARD, CameraFeed
+from icu_gaze.messages.topics import (
     COLOURS,
     DEPTHS,
     TYPES,
@@ -35,6 +25,16 @@ from icu_gaze.wire.topics import (
     camera_topic,
     transport_of,
 )
+from icu_gaze.perception.overlay import annotated
+from icu_gaze.perception.params import DOZING, PerceptionNodeParams
+from icu_gaze.perception.perceiver import Perceiver
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.ros.runtime.head_source import HeadSource
+from icu_gaze.ros.runtime.images import NEWEST, ImageSubscription, image_message
+from icu_gaze.ros.runtime.markers import markers
+from icu_gaze.ros.runtime.messages import from_bytes, message_type, to_bytes
+from icu_gaze.ros.runtime.node import LATCHED, IcuNode
+from icu_gaze.ros.runtime.tf import listen_to_tf
 
 POLL = 0.004  # seconds between looks for what an image waits for
 

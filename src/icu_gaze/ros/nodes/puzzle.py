@@ -9,23 +9,23 @@ from rcl_interfaces.msg import ParameterEvent
 from rcl_interfaces.srv import GetParameters
 from rclpy.parameter import Parameter
 
-from icu_gaze.core.config.params import Value
+from icu_gaze.config.params import Value
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.people import People
 from icu_gaze.core.task import Hint, Objects, TaskProgress
 from icu_gaze.core.transforms import MissingTransformError
-from icu_gaze.puzzle.host import PuzzleNodeParams
-from icu_gaze.puzzle.series import Series
-from icu_gaze.puzzle.state import Pointer
-from icu_gaze.puzzle.words import load_words
+from icu_gaze.experiments.puzzle.host import PuzzleNodeParams
+from icu_gaze.experiments.puzzle.series import Series
+from icu_gaze.experiments.puzzle.state import Pointer
+from icu_gaze.experiments.puzzle.words import load_words
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.joints import JointStates
 from icu_gaze.ros.runtime.messages import to_message
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode
 from icu_gaze.ros.runtime.tf import listen_to_tf
-from icu_gaze.view.access import open_in_browser
-from icu_gaze.view.players_page import NewGame, PlayersPage
+from icu_gaze.web.access import open_in_browser
+from icu_gaze.web.players_page import NewGame, PlayersPage
 
 PERIOD, FRAME = 0.1, 1 / 30  # seconds
 PATIENCE = 20.0  # seconds for which the first game waits for the other nodes

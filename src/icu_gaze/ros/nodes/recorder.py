@@ -12,14 +12,9 @@ from typing import Any
 import yaml
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from icu_gaze.bags.definitions import definition, type_hash
-from icu_gaze.bags.write_queue import RecorderNodeParams, WriteQueue
-from icu_gaze.bags.writer import Topic
-from icu_gaze.core.config.params import Value
+from icu_gaze.config.params import Value
 from icu_gaze.core.errors import InputError
-from icu_gaze.ros.runtime.messages import message_type
-from icu_gaze.ros.runtime.node import IcuNode
-from icu_gaze.wire.topics import (
+from icu_gaze.messages.topics import (
     DEPTHS,
     IMAGES,
     RECORDED,
@@ -27,6 +22,11 @@ from icu_gaze.wire.topics import (
     camera_topic,
     transport_of,
 )
+from icu_gaze.recording.bags.definitions import definition, type_hash
+from icu_gaze.recording.bags.write_queue import RecorderNodeParams, WriteQueue
+from icu_gaze.recording.bags.writer import Topic
+from icu_gaze.ros.runtime.messages import message_type
+from icu_gaze.ros.runtime.node import IcuNode
 
 POLL = 0.25  # seconds between searches for new topics
 PATIENCE = 20  # polls of waiting for the stages, which may not be running

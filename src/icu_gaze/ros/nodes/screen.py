@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from icu_head import msg
 
-from icu_gaze.core.config.params import Value
+from icu_gaze.config.params import Value
 from icu_gaze.core.events import Events
 from icu_gaze.head.profile import load_head
+from icu_gaze.messages.codec import read
 from icu_gaze.ros.runtime.joints import JointStates
 from icu_gaze.ros.runtime.node import IcuNode
-from icu_gaze.view.access import open_in_browser
-from icu_gaze.view.screen import Screen, ScreenNodeParams
-from icu_gaze.wire.codec import read
+from icu_gaze.web.access import open_in_browser
+from icu_gaze.web.screen import Screen, ScreenNodeParams
 
 PERIOD = 0.02  # seconds
 

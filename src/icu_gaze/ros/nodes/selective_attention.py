@@ -9,18 +9,18 @@ from icu_head import msg
 from icu_gaze.attention.attention import SelectiveAttention
 from icu_gaze.attention.look_goals import LookGoals
 from icu_gaze.attention.params import AttentionNodeParams
-from icu_gaze.core.config.params import Value
+from icu_gaze.config.params import Value
 from icu_gaze.core.events import Events
 from icu_gaze.core.focus import GazeRole
 from icu_gaze.core.requests import Conversation, Request
-from icu_gaze.core.saved_state import SavedState
-from icu_gaze.ros.nodes.look_actions import LookActions
+from icu_gaze.messages import state
+from icu_gaze.messages.saved_state import SavedState
+from icu_gaze.messages.topics import SIDE_INPUTS
+from icu_gaze.ros.nodes.parts.look_actions import LookActions
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.messages import from_bytes, to_bytes, to_message
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode
 from icu_gaze.ros.runtime.watchdog import Watchdog
-from icu_gaze.wire import state
-from icu_gaze.wire.topics import SIDE_INPUTS
 
 
 class SelectiveAttentionNode(IcuNode[AttentionNodeParams]):
@@ -32,7 +32,7 @@ class SelectiveAttentionNode(IcuNode[AttentionNodeParams]):
         self._looks = LookGoals(self.params.frame_prefix, self._tell)
         self._actions = LookActions(self, self._looks)
         if find_spec("interaction_skills"):  # whoever can call the skill has installed it
-            from icu_gaze.ros.nodes.look_skill import LookSkill
+            from icu_gaze.ros.nodes.parts.look_skill import LookSkill
 
             LookSkill(self._actions, self._looks, self._source, self.params.frame_prefix)
         self._reset()

@@ -10,11 +10,11 @@ from rclpy.clock import Clock, ClockType
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
-from icu_gaze.core.config.params import Value
+from icu_gaze.config.params import Value
 from icu_gaze.core.errors import InputError, located
-from icu_gaze.hardware.calibration import load_calibration
 from icu_gaze.hardware.driver import Driver, ServoDriverNodeParams
 from icu_gaze.hardware.parking import park_and_close
+from icu_gaze.hardware.servo_file import load_calibration
 from icu_gaze.head.profile import load_head
 from icu_gaze.ros.runtime.joints import joint_state_message, trajectory_from_message
 from icu_gaze.ros.runtime.node import IcuNode

@@ -2,8 +2,8 @@
 
 from std_msgs.msg import Float32
 
-from icu_gaze.perception.speech_level import SpeechMeter, SpeechMeterNodeParams
-from icu_gaze.perception.voice import Samples
+from icu_gaze.audio.speech_level import SpeechMeter, SpeechMeterNodeParams
+from icu_gaze.audio.voice import Samples
 from icu_gaze.ros.runtime.audio import listen_to_audio
 from icu_gaze.ros.runtime.node import IcuNode
 

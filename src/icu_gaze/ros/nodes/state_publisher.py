@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
-from icu_gaze.core.config.params import RobotParams
+from icu_gaze.config.params import RobotParams
 from icu_gaze.head.urdf import Joint, Robot
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.joints import positions_from_message, stamp_of

@@ -7,23 +7,23 @@ from icu_head import msg
 from rclpy.clock import Clock, ClockType
 from visualization_msgs.msg import MarkerArray
 
-from icu_gaze import param_files
-from icu_gaze.core.config.resources import share
+from icu_gaze.config import param_files
+from icu_gaze.config.resources import share
+from icu_gaze.experiments.puzzle.state import Pointer
 from icu_gaze.head.profile import read_profile
-from icu_gaze.puzzle.state import Pointer
-from icu_gaze.ros.nodes.view_parameters import ViewParameters
-from icu_gaze.ros.nodes.view_topics import ViewTopics
+from icu_gaze.ros.nodes.parts.view_parameters import ViewParameters
+from icu_gaze.ros.nodes.parts.view_topics import ViewTopics
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.markers import scene_markers
 from icu_gaze.ros.runtime.messages import to_message
 from icu_gaze.ros.runtime.node import IcuNode
 from icu_gaze.sim.directing import Cue
-from icu_gaze.view import access
-from icu_gaze.view.access import ViewNodeParams
-from icu_gaze.view.command_gate import Answer, CommandGate
-from icu_gaze.view.page import Page
-from icu_gaze.view.server import Server
-from icu_gaze.view.snapshot import Snapshot
+from icu_gaze.web import access
+from icu_gaze.web.access import ViewNodeParams
+from icu_gaze.web.view.command_gate import Answer, CommandGate
+from icu_gaze.web.view.page import Page
+from icu_gaze.web.view.server import Server
+from icu_gaze.web.view.snapshot import Snapshot
 
 DOZE = 0.5  # seconds between looks for a browser
 MARKER_PERIOD = 0.1  # seconds

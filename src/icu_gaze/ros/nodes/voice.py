@@ -8,11 +8,11 @@ from geometry_msgs.msg import Vector3Stamped
 from icu_head.msg import Conversation, Speech
 from std_msgs.msg import Bool
 
+from icu_gaze.audio.hearing import Hearing, VoiceNodeParams
+from icu_gaze.audio.sources import Microphone, NoMicrophoneError, Playback
+from icu_gaze.audio.voice import Samples
 from icu_gaze.core.errors import InputError, located
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.perception.hearing import Hearing, VoiceNodeParams
-from icu_gaze.perception.sound import Microphone, NoMicrophoneError, Playback
-from icu_gaze.perception.voice import Samples
 from icu_gaze.ros.runtime.audio import listen_to_audio
 from icu_gaze.ros.runtime.messages import to_message, to_time
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode

@@ -5,9 +5,9 @@ from typing import Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
+from icu_gaze.audio.stream import AudioFormat, AudioStream
+from icu_gaze.audio.voice import Samples
 from icu_gaze.core.errors import InputError
-from icu_gaze.perception.audio_stream import AudioFormat, AudioStream
-from icu_gaze.perception.voice import Samples
 from icu_gaze.ros.runtime.messages import message_type
 from icu_gaze.ros.runtime.node import IcuNode
 

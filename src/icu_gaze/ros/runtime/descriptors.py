@@ -6,7 +6,7 @@ from typing import Any
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.parameter import Parameter
 
-from icu_gaze.core.config.params import Declaration, Value
+from icu_gaze.config.params import Declaration, Value
 
 COMMON = " Commonly tuned."
 """Ends the description of such a parameter, since a descriptor has no field for it."""

@@ -5,8 +5,8 @@ from typing import Any
 
 from std_msgs.msg import String
 
-from icu_gaze.core.config.yaml_files import read_yaml
-from icu_gaze.core.config.yaml_text import yaml_text
+from icu_gaze.config.yaml_files import read_yaml
+from icu_gaze.config.yaml_text import yaml_text
 from icu_gaze.core.errors import InputError
 from icu_gaze.head.profile import Head, read_profile
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode

@@ -7,8 +7,8 @@ from typing import Any
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CameraInfo, Image
 
-from icu_gaze.perception.camera import Camera
-from icu_gaze.perception.models import Pixels
+from icu_gaze.perception.networks.models import Pixels
+from icu_gaze.perception.video.camera import Camera
 from icu_gaze.ros.runtime.messages import to_time
 from icu_gaze.ros.runtime.node import IcuNode
 

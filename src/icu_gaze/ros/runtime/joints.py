@@ -15,10 +15,10 @@ from trajectory_msgs.msg import JointTrajectory
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.stamps import MAX_SKEW
 from icu_gaze.head.trajectory import Point, Trajectory
+from icu_gaze.messages import cdr
+from icu_gaze.messages.codec import seconds
 from icu_gaze.ros.runtime.messages import to_time
 from icu_gaze.ros.runtime.node import ANY_PUBLISHER, IcuNode
-from icu_gaze.wire import cdr
-from icu_gaze.wire.codec import seconds
 
 # joint_state_publisher, left running beside a real robot, reports every joint at exactly 0.
 NEAR_ZERO = 0.005  # rad; a joint that was further off has not come to rest at 0 in one reading

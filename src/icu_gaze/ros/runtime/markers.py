@@ -10,8 +10,8 @@ from icu_gaze.core.people import People, Person
 from icu_gaze.head.profile import Head
 from icu_gaze.perception.overlay import colour, states, strokes
 from icu_gaze.ros.runtime.messages import to_duration, to_message, to_time
-from icu_gaze.view.markup import GAZE, Colour, colour_of
-from icu_gaze.view.snapshot import Snapshot
+from icu_gaze.web.drawing.markup import GAZE, Colour, colour_of
+from icu_gaze.web.view.snapshot import Snapshot
 
 LIFETIME = 1.0  # seconds, so that nobody lingers when the camera stops
 

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from rclpy.serialization import deserialize_message
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.wire import cdr
-from icu_gaze.wire.codec import Field, fill, layout_of, read
+from icu_gaze.messages import cdr
+from icu_gaze.messages.codec import Field, fill, layout_of, read
 
 T = TypeVar("T")
 

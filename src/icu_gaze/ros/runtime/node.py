@@ -14,18 +14,18 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from icu_gaze.catalog import default_params, owner
-from icu_gaze.core.config.params import Value, declarations, updated, values
+from icu_gaze.config.catalog import default_params, owner
+from icu_gaze.config.param_files import belongs_to_ros
+from icu_gaze.config.params import Value, declarations, updated, values
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.health import Health
-from icu_gaze.core.saved_state import SavedState
-from icu_gaze.param_files import belongs_to_ros
+from icu_gaze.messages.codec import read
+from icu_gaze.messages.saved_state import SavedState
+from icu_gaze.messages.topics import SIDE_INPUTS
 from icu_gaze.ros.runtime.descriptors import describe, plain, to_parameter
 from icu_gaze.ros.runtime.memory import own_memory
 from icu_gaze.ros.runtime.messages import message_type, to_message, to_time
 from icu_gaze.ros.runtime.polling import Polled
-from icu_gaze.wire.codec import read
-from icu_gaze.wire.topics import SIDE_INPUTS
 
 P = TypeVar("P")
 T = TypeVar("T")

@@ -19,14 +19,14 @@ from rclpy.exceptions import ParameterException
 from rclpy.signals import SignalHandlerOptions
 from rclpy.type_support import check_for_type_support
 
-from icu_gaze import param_files
+from icu_gaze.config import param_files
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.stopping import STOPS, catch_stops
+from icu_gaze.core.system.stopping import STOPS, catch_stops
 from icu_gaze.ros.runtime.dead_ports import dead_ports_taken
 from icu_gaze.ros.runtime.executor import LeanExecutor
+from icu_gaze.ros.runtime.launch_protocol import BAD_INPUT, COMPLAINT, READY
 from icu_gaze.ros.runtime.memory import own_memory
 from icu_gaze.ros.runtime.node import IcuNode
-from icu_gaze.ros.runtime.starting import BAD_INPUT, COMPLAINT, READY
 
 
 def run(make_node: Callable[[], IcuNode[Any]]) -> int:

@@ -8,9 +8,9 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from tf2_msgs.msg import TFMessage
 
 from icu_gaze.core.transforms import Transforms
+from icu_gaze.messages.tf import Link as Link
+from icu_gaze.messages.tf import hear_transforms, transforms_bytes
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode
-from icu_gaze.wire.tf import Link as Link
-from icu_gaze.wire.tf import hear_transforms, transforms_bytes
 
 
 def listen_to_tf(node: IcuNode[Any]) -> Transforms:

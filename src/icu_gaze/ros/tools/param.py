@@ -10,7 +10,7 @@ import rclpy
 from rcl_interfaces import srv
 from rclpy.parameter import Parameter, parameter_value_to_python
 
-from icu_gaze.core.config.params import Declaration, Value
+from icu_gaze.config.params import Declaration, Value
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.ros.runtime.descriptors import COMMON, plain, to_parameter
 from icu_gaze.ros.tools.probe import tool_node

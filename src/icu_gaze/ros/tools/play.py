@@ -12,21 +12,21 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 
-from icu_gaze.bags.context import read_context
-from icu_gaze.bags.definitions import definition
-from icu_gaze.bags.reader import Bag, Record
-from icu_gaze.bags.ros4hri import humans_topics
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.events import SideInput
 from icu_gaze.core.requests import CancelLook, LookAt
 from icu_gaze.head.urdf import Robot
+from icu_gaze.messages.codec import read
+from icu_gaze.messages.side_inputs import recorded
+from icu_gaze.messages.topics import IMAGES, INPUTS, TRANSFORMS
+from icu_gaze.perception.tracking.ros4hri import HUMANS
+from icu_gaze.recording.bags.context import read_context
+from icu_gaze.recording.bags.definitions import definition
+from icu_gaze.recording.bags.reader import Bag, Record
+from icu_gaze.recording.replay.ros4hri import humans_topics
 from icu_gaze.ros.runtime.messages import converted, message_type, to_message, to_time
 from icu_gaze.ros.runtime.node import LATCHED
 from icu_gaze.ros.tools.probe import discover
-from icu_gaze.tracking.ros4hri import HUMANS
-from icu_gaze.wire.codec import read
-from icu_gaze.wire.side_inputs import recorded
-from icu_gaze.wire.topics import IMAGES, INPUTS, TRANSFORMS
 
 CLOCK_PERIOD = 0.01  # seconds of real time
 MATCHING = 0.5  # seconds for the subscribers to find us in turn

@@ -17,9 +17,9 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.experiments.trials.records import Attempt
 from icu_gaze.ros.tools.launch.xml_files import Launched
 from icu_gaze.ros.tools.probe import DISCOVERY, tool_node
-from icu_gaze.trials.records import Attempt
 
 POLL = 0.05  # seconds
 AFTERGLOW = 2.0  # seconds in which the head reacts to the end of a task

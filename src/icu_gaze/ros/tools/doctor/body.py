@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from icu_gaze.core.geometry import Z_AXIS
+from icu_gaze.messages.camera import DELAY, FIELD_OF_VIEW
 from icu_gaze.ros.tools.doctor.graph import JOINTS, PEOPLE, TRAJECTORY
 from icu_gaze.ros.tools.doctor.observation import Finding, Observation
 from icu_gaze.ros.tools.doctor.wiring import colour_topic
-from icu_gaze.wire.camera import DELAY, FIELD_OF_VIEW
 
 UNHEARD = re.compile(r"joint_states has nothing on ([^;]+)")
 UPRIGHT = 0.7  # the cosine of 45 degrees: no camera that watches people looks so far up

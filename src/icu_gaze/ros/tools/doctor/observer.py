@@ -16,6 +16,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.transforms import Transforms
+from icu_gaze.messages.codec import read, seconds
 from icu_gaze.ros.runtime.messages import message_type
 from icu_gaze.ros.runtime.polling import MOST_AT_ONCE, Polled, drain
 from icu_gaze.ros.tools.doctor.graph import (
@@ -28,7 +29,6 @@ from icu_gaze.ros.tools.doctor.graph import (
     read_graph,
 )
 from icu_gaze.ros.tools.doctor.observation import Observation, Report, Sample
-from icu_gaze.wire.codec import read, seconds
 
 LOOK = 0.25  # seconds between looks at the graph
 RECENT = 3.0  # seconds

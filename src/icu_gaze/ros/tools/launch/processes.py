@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory, mkdtemp
 from threading import Thread
 from typing import IO
 
-from icu_gaze import param_files
-from icu_gaze.core.config.yaml_text import ros_text
+from icu_gaze.config import param_files
+from icu_gaze.config.yaml_text import ros_text
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.stopping import catch_stops
-from icu_gaze.ros.runtime.starting import COMPLAINT, READY
+from icu_gaze.core.system.stopping import catch_stops
+from icu_gaze.ros.runtime.launch_protocol import COMPLAINT, READY
 from icu_gaze.ros.tools.launch.xml_files import Launched
 
 GRACE = 1.5  # seconds that nodes get to end by themselves

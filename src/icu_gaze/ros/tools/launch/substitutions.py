@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from uuid import uuid4
 
-from icu_gaze.core.config.resources import share
+from icu_gaze.config.resources import share
 from icu_gaze.core.errors import InputError, unknown
 
 KNOWN = "var, env, anon, eval, dirname and find-pkg-share icu_head"

@@ -9,8 +9,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from icu_gaze.catalog import NODES
-from icu_gaze.core.config.yaml_text import ros_value
+from icu_gaze.config.catalog import NODES
+from icu_gaze.config.yaml_text import ros_value
 from icu_gaze.core.errors import InputError, located, unknown
 from icu_gaze.ros.tools.launch.substitutions import substitute
 

@@ -1,0 +1,1 @@
+"""Scores, sweeps, figures, reports and videos of runs."""

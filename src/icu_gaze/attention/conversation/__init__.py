@@ -1,0 +1,1 @@
+"""Who is in the conversation, and whose turn it is."""

@@ -1,0 +1,187 @@
+"""Gaze in conversation: the UCL report's times at the partner and away, at Gifford's level."""
+
+import math
+from dataclasses import dataclass
+
+from icu_gaze.attention.conversation import aversion
+from icu_gaze.attention.look import Look, Plan, Rank, own_event
+from icu_gaze.attention.rule import Rule
+from icu_gaze.attention.scene import Scene
+from icu_gaze.config.params import number, switch, text
+from icu_gaze.core.chance import around, draw_evenly
+from icu_gaze.core.events import Event
+from icu_gaze.core.focus import ConversationRole
+from icu_gaze.core.geometry import clamp
+
+SHORTEST = 0.5  # seconds; servos could not follow the shortest draws of a plain exponential
+REASONS = {
+    "speaking": "talking to the partner",
+    "listening": "attending to the partner",
+    "addressed": "the robot addresses them",
+    "new_speaker": "began to speak",
+    "handover": "handing over the turn",
+    "attended": "most involved in the conversation",
+}
+GLANCE = 0.7  # seconds
+LULL = 6  # times as often it glances round while nobody else speaks
+GAZE_LEVELS = {"low": -1, "normal": 0, "high": 1}
+
+
+@dataclass(frozen=True)
+class Role:
+    """How the gaze is timed in one part of a conversation, speaking or listening."""
+
+    at_partner: float = number(2, SHORTEST, 60, "s", "The mean time of a look at the partner.")
+    away: float = number(2, SHORTEST, 60, "s", "The mean time of a look away.")
+    largest_deg: float = number(25, 1, 60, "degrees", "The largest look away.")
+
+
+@dataclass(frozen=True)
+class ConversationParams:
+    """The parameters `conversation.*` of the `selective_attention` node."""
+
+    enabled: bool = switch(True, "Time the gaze by who is speaking.")
+    model: str = text("inferred", "How the eyes look away.", "inferred", "original", "random")
+    gaze_level: str = text("normal", "How much eye contact.", *GAZE_LEVELS, common=True)
+    level_step: float = number(0.15, 0, 0.5, "", "What a gaze level adds to the partner's share.")
+    speaking: Role = Role(at_partner=1.8, away=2.1, largest_deg=27.5)
+    listening: Role = Role(at_partner=2.5, away=1.6, largest_deg=22.7)
+    simple_deg: float = number(15, 1, 60, "degrees", "The largest look away of the simple models.")
+    random_period: float = number(2, SHORTEST, 60, "s", "How often the random model looks anew.")
+    force: float = number(0.5, 0, 1, "", "Others' cues must beat this while the partner is silent.")
+    group_glance: float = number(1.5, SHORTEST, 60, "s", "The longest glance at a listener.")
+    turn_time: float = number(1.5, SHORTEST, 60, "s", "The least look at whoever gets the turn.")
+    glance_period: float = number(
+        24, 1, 600, "s", "In a group, how often it glances at another while someone speaks."
+    )
+    nods_per_minute: float = number(
+        1.8, 0, 30, "", "How often it nods while listening, per minute of speech.", common=True
+    )
+
+
+class TurnTaking(Rule):
+    """Looks at whoever has just got the turn, and retimes the gaze when the robot does."""
+
+    rank = Rank.TURN
+
+    def plan(self, scene: Scene) -> Plan:
+        params, (id_, why) = scene.params.conversation, scene.floor.turn or ("", "")
+        scene.floor.turn = None
+        if not params.enabled:
+            return ()
+        # A single partner is attended already, and the timing must stay the report's.
+        alone = scene.floor.circle.members == [id_] == [scene.target]
+        attended = alone and why in ("new_speaker", "attended")
+        if scene.look and scene.look.event.cause == "thinking" and scene.floor.partner:
+            id_, why, attended = scene.floor.partner, "addressed", False
+        if attended or id_ not in scene.people:
+            return _change_role(scene)
+        duration = max(params.turn_time, _draw(scene, at_partner=True))
+        return (Look(partner_event(id_, scene), Rank.SOCIAL, REASONS[why], duration),)
+
+
+def partner_event(partner: str, scene: Scene) -> Event:
+    """The partner's latest cue, unless it is only the conversation that holds the gaze."""
+    cue = scene.selection.cues.get(partner)
+    if cue and (partner in scene.floor.speakers or not scene.floor.partner):
+        return cue
+    position, force = scene.people[partner].position, scene.params.conversation.force
+    return own_event("endogenous", "conversation", scene.t, position, partner, force)
+
+
+def out_of_view(scene: Scene) -> list[str]:
+    """In a group's silence, those whom the head would neither see nor hear begin to speak."""
+    floor = scene.floor
+    quiet = floor.partner and scene.t - floor.last_word > SHORTEST and len(floor.circle.members) > 1
+    may_miss = scene.events.head_camera_fov and not floor.has_microphone(scene.t)
+    members = floor.circle.members if quiet and may_miss else ()
+    return [id_ for id_ in members if not scene.people[id_].visible]
+
+
+def next_look(event: Event, scene: Scene) -> Look:
+    """The next look of the cycle: at the partner, then away or at someone else."""
+    params, partner = scene.params.conversation, event.target
+    if unseen := out_of_view(scene):
+        other = max(unseen, key=scene.waited)
+        return _glance(other, event, scene, "may be speaking, out of view", params.group_glance)
+    floor = scene.floor
+    period = params.glance_period / (1 if floor.speakers else LULL)
+    is_due = scene.t - floor.glanced >= period
+    others = [id_ for id_ in floor.circle.members if id_ != partner and is_due]
+    if params.model == "random" and not (others and scene.target == partner):
+        return _look(event, scene, params.random_period, _aversion(scene))
+    was_at_partner = scene.look and scene.target == partner and not any(scene.look.aversion)
+    if not was_at_partner and params.model != "random":
+        return _look(event, scene, _draw(scene, at_partner=True))
+    if not others:
+        return _look(event, scene, _draw(scene, at_partner=False), _aversion(scene))
+    floor.glanced = scene.t
+    # Twenty seconds of waiting count as much as looking at the robot does.
+    other = max(others, key=lambda id_: floor.circle.merit(id_, scene) + scene.waited(id_) / 20)
+    duration = min(around(scene.random("talk"), GLANCE, 0.25), params.group_glance)
+    return _glance(other, event, scene, "a glance at another participant", duration)
+
+
+def _glance(id_: str, held: Event, scene: Scene, reason: str, duration: float) -> Look:
+    event = own_event("endogenous", "group", scene.t, scene.people[id_].position, id_, held.force)
+    return Look(event, Rank.SOCIAL, reason, duration)
+
+
+def _change_role(scene: Scene) -> Plan:
+    """The new role's share holds from the first word, or short turns would blur the two.
+
+    So, as people do, the robot may look away as it begins to speak, and back as it ends.
+    """
+    look, speaks, params = scene.look, scene.floor.robot_speaks, scene.params.conversation
+    if look is None or look.role != ("listening" if speaks else "speaking"):
+        return ()
+    if params.model == "random" or scene.target not in scene.people:
+        return ()
+    at_partner, away = not any(look.aversion), look.aversion
+    before, now = (
+        _mean(params, at_partner, role) / _cycle(params, role) for role in (not speaks, speaks)
+    )
+    if _evenly(scene, f"stays {speaks} {at_partner}") >= now / before:
+        at_partner = not at_partner
+        away = (0.0, 0.0) if at_partner else _aversion(scene)
+    rest = _draw(scene, at_partner) - SHORTEST
+    return (_look(partner_event(scene.target, scene), scene, rest, away),)
+
+
+def _look(event: Event, scene: Scene, duration: float, away: tuple[float, float] = (0, 0)) -> Look:
+    role: ConversationRole = "speaking" if scene.floor.robot_speaks else "listening"
+    return Look(event, Rank.SOCIAL, REASONS[role], duration, aversion=away, role=role)
+
+
+def _aversion(scene: Scene) -> tuple[float, float]:
+    params, random = scene.params.conversation, scene.random("talk")
+    if params.model == "inferred":
+        return aversion.inferred(random, _role(params, scene.floor.robot_speaks).largest_deg)
+    return aversion.any_direction(random, params.simple_deg)
+
+
+def _role(params: ConversationParams, speaks: bool) -> Role:
+    return params.speaking if speaks else params.listening
+
+
+def _cycle(params: ConversationParams, speaks: bool) -> float:
+    return _role(params, speaks).at_partner + _role(params, speaks).away
+
+
+def _mean(params: ConversationParams, at_partner: bool, speaks: bool) -> float:
+    """The gaze level moves the partner's share, and keeps the cycle's length."""
+    cycle = _cycle(params, speaks)
+    shift = GAZE_LEVELS[params.gaze_level] * params.level_step * cycle
+    at = clamp(_role(params, speaks).at_partner + shift, SHORTEST, cycle - SHORTEST)
+    return at if at_partner else cycle - at
+
+
+def _draw(scene: Scene, at_partner: bool) -> float:
+    """0.5 s + Exp(mean - 0.5 s)"""
+    params, speaks = scene.params.conversation, scene.floor.robot_speaks
+    exponential = -math.log(1 - _evenly(scene, f"{speaks} {at_partner}"))
+    return SHORTEST + (_mean(params, at_partner, speaks) - SHORTEST) * exponential
+
+
+def _evenly(scene: Scene, deck: str) -> float:
+    return draw_evenly(scene.random("talk"), scene.floor.decks.setdefault(deck, []))

@@ -1,0 +1,132 @@
+"""A voice is heard and no lips move: a head that carries its camera goes to find the speaker."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from icu_gaze.attention.look import FAR, Look, Plan, Rank, own_event
+from icu_gaze.attention.rule import Rule
+from icu_gaze.attention.rules.exploring import BEARINGS, USABLE, neck_yaw
+from icu_gaze.attention.scene import Scene
+from icu_gaze.core.geometry import Vec3, clamp, wrap_angle
+from icu_gaze.core.people import Person
+
+LIPS_TIME = 0.5  # seconds in which moving lips are usually noticed
+PATIENT_TIME = 1.0  # seconds for which they are watched after a turn, or in the middle of a speech
+SEARCH_AFTER = 1.2  # seconds, or twice that in the middle of a speech, before the room is searched
+PAUSE = 0.4  # seconds of silence, after which the voice may be someone else's
+LONGEST_TRY = 3.0  # seconds, after which a place counts as tried although the neck never got there
+LONGEST_SEARCH = 15.0  # seconds of a voice whose speaker is never found
+FIRST_REST, LONGEST_REST = 20.0, 320.0  # seconds; a radio is ignored for longer each time
+OVERSHOOT = 0.7  # of half the view, by which a search turns past the nearest untried bearing
+
+
+def is_search(look: Look) -> bool:
+    return look.event.cause == "voice" and look.rank is Rank.SEARCH
+
+
+@dataclass
+class VoiceSearch(Rule):
+    """Tries the people who are out of view, likeliest first, and then the rest of the room."""
+
+    rank, interrupts = Rank.SEARCH, "at once"
+    heard_for: float = 0.0
+    """For how long this utterance has been heard without a speaker."""
+    silence: float = 0.0
+    after_pause: bool = True
+    """Whether there was silence since anyone was seen to speak."""
+    watched: dict[str, float] = field(default_factory=dict)
+    """For how long each person has been in view during this utterance."""
+    covered: list[float] = field(default_factory=lambda: [0.0] * len(BEARINGS))
+    """The same, for each of the `BEARINGS`."""
+    tried_for: float = 0.0
+    bearing: int = 0
+    """The index of the one that the running search is for."""
+    in_vain: float = 0.0
+    """For how long voices have been heard since a speaker was last seen."""
+    rest: float = 0.0
+    rests_until: float = -math.inf
+
+    def observe(self, scene: Scene) -> None:
+        found = any(each.visible and each.speaking for each in scene.people.values())
+        heard = scene.floor.hears_unseen_voice(scene.t) and scene.t >= self.rests_until
+        self.silence = 0.0 if found or heard else self.silence + scene.dt
+        self.after_pause = not found and (self.after_pause or not heard)
+        self.in_vain = 0.0 if found else self.in_vain + scene.dt * heard
+        if found or self.silence > PAUSE:
+            self.heard_for, self.watched, self.covered = 0.0, {}, [0.0] * len(BEARINGS)
+        elif heard:
+            self._watch(scene)
+        if (look := scene.look) and is_search(look):
+            self.rest *= not found
+            # Through a pause it stays, since the voice may go on from there.
+            if found or scene.floor.robot_speaks or self._has_tried(look, scene):
+                scene.look = replace(look, duration=0.0)
+
+    def plan(self, scene: Scene) -> Plan:
+        if not (scene.params.exploring.enabled and scene.events.head_camera_fov) or self.silence:
+            return ()
+        if self.heard_for < (LIPS_TIME if self.after_pause else PATIENT_TIME):
+            return ()
+        self.tried_for = 0.0
+        look = self._at_a_person(scene) if self.in_vain < LONGEST_SEARCH else None
+        wait = SEARCH_AFTER * (1 if self.after_pause else 2)
+        if look is None and (self.heard_for < wait or scene.floor.circle.closed):
+            return ()  # a short remark is not worth a search, nor is anything in a dialogue
+        if look is None and self.in_vain < LONGEST_SEARCH:
+            look = self._into_the_room(scene)
+        if look is None:
+            self.rest, self.in_vain = clamp(2 * self.rest, FIRST_REST, LONGEST_REST), 0.0
+            self.rests_until = scene.t + self.rest
+        return (look,) if look else ()
+
+    def _watch(self, scene: Scene) -> None:
+        self.heard_for += scene.dt
+        self.watched = {
+            id_: self.watched.get(id_, 0.0) + scene.dt * person.visible
+            for id_, person in scene.people.items()
+        }
+        half, facing = USABLE * scene.events.head_camera_fov, neck_yaw(scene)
+        for index, bearing in enumerate(BEARINGS):
+            self.covered[index] += scene.dt * (abs(wrap_angle(bearing - facing)) <= half)
+
+    def _at_a_person(self, scene: Scene) -> Look | None:
+        untried = (p for p in scene.people.values() if self.watched.get(p.id, 0.0) < LIPS_TIME)
+        if (person := max(untried, key=lambda p: _likelihood(p, scene), default=None)) is None:
+            return None
+        event = own_event("exogenous", "voice", scene.t, person.position, person.id)
+        return Look(event, self.rank, "may be the one who is heard", LONGEST_TRY)
+
+    def _into_the_room(self, scene: Scene) -> Look | None:
+        """Toward the untried bearing that is nearest to straight ahead, where people gather."""
+        half, facing = USABLE * scene.events.head_camera_fov, neck_yaw(scene)
+        reach = math.radians(scene.params.exploring.scan_deg)
+        untried = [
+            (abs(bearing) + abs(bearing - facing) / 4, index)
+            for index, bearing in enumerate(BEARINGS)
+            if abs(bearing) < reach and self.covered[index] < LIPS_TIME
+        ]
+        if not untried:
+            return None
+        _, self.bearing = min(untried)
+        bearing, farthest = BEARINGS[self.bearing], max(0.0, reach - half)
+        yaw = clamp(bearing + math.copysign(OVERSHOOT * half, bearing), -farthest, farthest)
+        event = own_event("exogenous", "voice", scene.t, Vec3.from_angles(yaw, 0) * FAR)
+        reason = "the voice is of nobody whom it knows of"
+        return Look(event, self.rank, reason, LONGEST_TRY, on_body=True, head_alignment=1.0)
+
+    def _has_tried(self, look: Look, scene: Scene) -> bool:
+        """Whether the running look has had time to show that the speaker is not there."""
+        self.tried_for += scene.dt
+        gives_up = self.tried_for >= LONGEST_TRY - scene.dt
+        if id_ := look.event.target:
+            self.watched[id_] = self.watched.get(id_, 0.0) + PATIENT_TIME * gives_up
+            return self.watched[id_] >= PATIENT_TIME
+        self.covered[self.bearing] += (PATIENT_TIME + PAUSE) * gives_up
+        return self.covered[self.bearing] >= PATIENT_TIME + PAUSE
+
+
+def _likelihood(person: Person, scene: Scene) -> tuple[bool, bool, bool, float]:
+    """Someone in view costs no turn. Then come the partner, and who has lately talked most."""
+    floor, id_ = scene.floor, person.id
+    is_named, is_member = id_ == floor.told.partner, id_ in floor.circle.members
+    return person.visible, is_named, is_member, floor.circle.talk.get(id_, 0.0)

@@ -1,0 +1,1 @@
+"""Sound: its sources, voice activity, direction and loudness."""

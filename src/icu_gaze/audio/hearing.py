@@ -1,0 +1,72 @@
+"""Sound in; voice activity and its direction out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from icu_gaze.audio.direction import ArrayParams, DirectionFinder
+from icu_gaze.audio.stream import AudioFormat
+from icu_gaze.audio.voice import STEP, Samples, VoiceDetector, VoiceParams
+from icu_gaze.config.params import integer, text
+from icu_gaze.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class VoiceNodeParams(VoiceParams):
+    """All parameters of the `voice` node."""
+
+    source: str = text(
+        "default",
+        "A .wav file, which loops; topic:NAME; or a microphone: its number, part of its name, "
+        "or default.",
+        read_only=True,
+    )
+    channel: int = integer(
+        -1, -1, 63, "The channel in which to listen for a voice. -1 mixes them.", read_only=True
+    )
+    audio: AudioFormat = AudioFormat()
+    array: ArrayParams = ArrayParams()
+
+    @property
+    def channels_needed(self) -> int:
+        return max(self.channel + 1, *(each + 1 for each in self.array.channels), 1)
+
+
+class Heard(NamedTuple):
+    """What some samples held."""
+
+    voice: bool
+    azimuth: float | None
+    """In radians from the array's x to its y, if these samples completed an estimate."""
+
+
+class Hearing:
+    """A `VoiceDetector` and, for an array, a `DirectionFinder` that is given only speech."""
+
+    def __init__(self, rate: int, channels: int, params: VoiceNodeParams) -> None:
+        if channels < params.channels_needed:
+            raise InputError(
+                f"channel and array.* need {params.channels_needed} channels, "
+                f"but the sound has {channels}"
+            )
+        self.shape = rate, channels
+        self.detector = VoiceDetector(rate, params)
+        self._channel, self._microphones = params.channel, params.array.channels
+        self._finder = DirectionFinder(rate, params.array) if self._microphones else None
+
+    def hear(self, samples: Samples, *, robot_speaking: bool = False) -> Heard:
+        mono = samples.mean(axis=1) if self._channel < 0 else samples[:, self._channel]
+        voice = self.detector.hear(mono, robot_speaking=robot_speaking)
+        if self._finder and not voice:
+            self._finder.forget()
+        # Echo is cancelled in one channel only, so the array would point at the loudspeaker.
+        if self._finder and self.detector.sounding:
+            return Heard(voice, self._finder.hear(samples[:, self._microphones]))
+        return Heard(voice, None)
+
+    def steps(self, recording: Samples) -> Iterator[tuple[float, Heard]]:
+        """Go through a recording a step at a time. Each time is that of the step's start."""
+        rate = self.shape[0]
+        for step in range(int(len(recording) / rate / STEP + 1e-9)):
+            start, end = (round(each * STEP * rate) for each in (step, step + 1))
+            yield step * STEP, self.hear(recording[start:end])

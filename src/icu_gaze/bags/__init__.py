@@ -1,1 +1,0 @@
-"""rosbag2 folders, without ROS: writing, repairing, reading and replaying them."""

@@ -1,0 +1,60 @@
+"""Explain a run or a bag in a page or a figure, or two side by side, or draw a sweep."""
+
+import argparse
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from icu_gaze.core.errors import InputError
+from icu_gaze.core.system.outputs import replacing
+
+OTHER_FORMATS = (".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".eps", ".ps", ".docx", ".mp4")
+RECORDED = (".csv", ".json", ".yaml", ".mcap", ".db3", ".zstd")
+COPIES = (".people.csv", ".people2.csv")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", type=Path, help="a bag, a run's folder, or the table of a sweep")
+    parser.add_argument("other", type=Path, nargs="?", help="a second one, to compare")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help=".html, .pdf, .svg or .png"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from icu_gaze.analysis import figures
+    from icu_gaze.analysis.report import page
+    from icu_gaze.cli.runs import folder_of
+    from icu_gaze.recording.runs.reader import Run
+
+    sources = [args.run, *([args.other] if args.other else [])]
+    is_figure = args.out.suffix.lower() in figures.FORMATS
+    if args.out.suffix.lower() in OTHER_FORMATS:
+        raise InputError(f"it cannot write {args.out.suffix}: give .html, .pdf, .svg or .png")
+    if args.run.suffix.lower() == ".csv":
+        if args.other or not is_figure:
+            raise InputError("a sweep's table is drawn by itself, as .pdf, .svg or .png")
+        with replacing(args.out) as draft:
+            figures.of_sweep(args.run, draft)
+        print(f"Wrote {args.out}")
+        return 0
+    within = (file for each in sources if each.is_dir() for file in each.iterdir())
+    inputs = [*sources, *(file for file in within if file.suffix in RECORDED)]
+    copies = [] if is_figure else [args.out.with_suffix(s) for s in COPIES[: len(sources)]]
+    for copy in filter(Path.is_file, copies):  # nobody named it, so it may be anything
+        with copy.open("rb") as file:
+            if not file.readline(100).startswith(b"t,id,distance,"):
+                raise InputError(f"{copy} is no report's table, so it is kept: give another --out")
+    with TemporaryDirectory() as scratch:
+        folders = [folder_of(path, Path(scratch) / str(i)) for i, path in enumerate(sources)]
+        runs = [Run(folder, str(path)) for folder, path in zip(folders, sources, strict=True)]
+        with replacing(args.out, *inputs) as draft:
+            if is_figure:
+                figures.of_runs(runs, draft)
+            else:
+                draft.write_text(page(runs), encoding="utf-8")
+        for folder, copy in zip(folders, copies, strict=False):
+            with replacing(copy, folder / "people.csv") as draft:
+                shutil.copyfile(folder / "people.csv", draft)
+    print(f"Wrote {', '.join(map(str, [args.out, *copies]))}")
+    return 0

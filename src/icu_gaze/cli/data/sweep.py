@@ -1,0 +1,195 @@
+"""Run a scenario, table, bag or video under several conditions and seeds, into one table."""
+
+import argparse
+import hashlib
+import io
+import json
+import math
+import os
+import signal
+from collections.abc import Mapping
+from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
+from itertools import product
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import RLock
+from typing import Any
+
+from icu_gaze import __version__
+from icu_gaze.cli.data import replay, simulate
+from icu_gaze.config import param_files
+from icu_gaze.config.catalog import STAGES, default_params
+from icu_gaze.config.params import declarations, updated
+from icu_gaze.config.yaml_files import parse_yaml
+from icu_gaze.config.yaml_text import ros_text, ros_value
+from icu_gaze.core.errors import InputError, located, unknown
+from icu_gaze.core.system.limits import at_most
+from icu_gaze.core.system.outputs import protecting, refuse_input, replacing
+
+NODES = (*STAGES, "simulator", "perception")
+MOST_RUNS = 100_000
+Condition = Mapping[str, str]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", metavar="SCENARIO|BAG", help="or a table of annotations, or a video")
+    varied = "a parameter and its values, or params and its files; may be repeated"
+    add("--vary", action="append", default=[], metavar="NAME=A,B", help=varied)
+    add("--seeds", type=int, default=1, metavar="N", help="run each condition with seeds 0 to N-1")
+    add("--out", type=Path, required=True, metavar="CSV", help="one that exists is continued")
+    add("--head", metavar="PROFILE", help="a head profile")
+    add("--params", metavar="FILE", help="a parameter file that all conditions start from")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from icu_gaze.analysis.sweep_table import Row, read_table, write_table
+    from icu_gaze.sim.scenario_files import load_scenario
+
+    varied = _varied(args.vary)
+    if args.seeds < 1:
+        raise InputError(f"--seeds must be 1 or more, not {args.seeds}")
+    at_most(MOST_RUNS, args.seeds * math.prod(map(len, varied.values())), "runs")
+    conditions = [dict(zip(varied, each, strict=True)) for each in product(*varied.values())]
+    settings = {json.dumps(each): _settings(args.params, each) for each in conditions}
+    if not _is_recorded(args.source):
+        load_scenario(args.source)  # a bad table is refused before anything is written
+    table: list[Row] = []
+    refuse_input(args.out)
+    if args.out.exists():
+        names, table[:] = read_table(args.out)
+        if names != list(varied):
+            raise InputError(
+                f"{args.out} varies {', '.join(names) or 'nothing'}: give another --out"
+            )
+    with protecting(*varied.get("params", ())):
+        _record(args, settings, continued=bool(table))
+    table = [{**row, **_as_typed(row, varied)} for row in table]
+    done = {(*(row[name] for name in varied), _meaning(row["seed"])) for row in table}
+    jobs = [
+        (condition, seed, settings[json.dumps(condition)])
+        for condition, seed in product(conditions, range(args.seeds))
+        if (*condition.values(), seed) not in done
+    ]
+    workers = max(1, min(len(jobs), os.cpu_count() or 1))
+    with get_context("spawn").Pool(workers, _prepare_worker) as pool:
+        results = pool.imap(partial(_measure, args.source, args.head), jobs)
+        for rows in tqdm(results, total=len(jobs), unit="run", disable=None):
+            write_table(args.out, table := table + rows)
+    print(f"Wrote {args.out}: {len(jobs)} new runs, and {len(done)} from before.")
+    return 0
+
+
+def _as_typed(row: Mapping[str, object], varied: Mapping[str, list[str]]) -> dict[str, str]:
+    """A spreadsheet saves 0.10 as 0.1, and true as TRUE."""
+    return {n: v for n, values in varied.items() for v in values if _meaning(v) == _meaning(row[n])}
+
+
+def _meaning(cell: object) -> object:
+    try:
+        return float(str(cell))
+    except ValueError:
+        return {"TRUE": "true", "FALSE": "false"}.get(str(cell).upper(), cell)
+
+
+def _varied(arguments: list[str]) -> dict[str, list[str]]:
+    varied: dict[str, list[str]] = {}
+    for argument in arguments:
+        name, equals, values = (part.strip() for part in argument.partition("="))
+        if not equals or name in (*varied, "seed"):
+            raise InputError(
+                f"write --vary NAME=A,B, once for each name but seed, not '{argument}'"
+            )
+        varied[name] = list(dict.fromkeys(value.strip() for value in values.split(",")))
+    return varied
+
+
+def _settings(base: str | None, condition: Condition) -> dict[str, dict[str, object]]:
+    """The values that differ from the defaults, by node."""
+    files = [file for file in (base, condition.get("params")) if file]
+    declared = {node: declarations(default_params(node)) for node in NODES}
+    for name in condition.keys() - {"params"} - {name for d in declared.values() for name in d}:
+        raise unknown("parameter", name, [name for d in declared.values() for name in d])
+    settings: dict[str, dict[str, object]] = {}
+    for node, rules in declared.items():
+        settings[node] = {k: v for f in files for k, v in param_files.given(f, node).items()}
+        for name in condition.keys() & rules.keys():
+            text = condition[name]
+            settings[node][name] = text if isinstance(rules[name].default, str) else ros_value(text)
+        updated(default_params(node), settings[node])
+        settings[node] = {name: rules[name].check(name, v) for name, v in settings[node].items()}
+    return settings
+
+
+def _record(args: argparse.Namespace, settings: dict[str, Any], *, continued: bool) -> None:
+    """What made the table, beside it. Rows of two different experiments must not mix."""
+    file, source = args.out.with_name(f"{args.out.name}.json"), Path(args.source)
+    made = {"version": __version__, "source": source.name, "sha256": _digest(source)}
+    made |= {"head": args.head, "head_sha256": _digest(Path(args.head)) if args.head else ""}
+    settings = json.loads(json.dumps(settings))
+    if continued:
+        before = parse_yaml(file.read_bytes()) if file.is_file() else {}
+        earlier = before.pop("conditions", {})
+        if before != made or any(settings.get(key, each) != each for key, each in earlier.items()):
+            raise InputError(
+                f"{args.out} came from other inputs, or lacks {file.name}: give another --out"
+            )
+        settings = earlier | settings
+    with replacing(file, source) as draft:
+        draft.write_text(json.dumps({**made, "conditions": settings}, indent=1) + "\n")
+
+
+def _digest(path: Path) -> str:
+    """Of a file, or of a bag's list of its contents. A bundled name has none."""
+    path, digest = path / "metadata.yaml" if path.is_dir() else path, hashlib.sha256()
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        for block in iter(partial(file.read, 2**20), b""):  # a video may not fit in memory
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def _is_recorded(source: str) -> bool:
+    from icu_gaze.sim.annotations import SUFFIXES
+
+    path = Path(source)
+    if path.is_dir():  # a folder of results may have a bundled scenario's name
+        return not (path / "focus.csv").exists()
+    return path.exists() and path.suffix.lower() not in (".yaml", ".yml", *SUFFIXES)
+
+
+def _prepare_worker() -> None:
+    from tqdm import tqdm
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process hears Ctrl-C, and ends this
+    tqdm.set_lock(RLock())  # its own is a semaphore, which Python would then report as leaked
+
+
+def _measure(
+    source: str, head: str | None, job: tuple[Condition, int, dict[str, Any]]
+) -> list[Any]:
+    from icu_gaze.analysis.sweep_table import measured
+
+    condition, seed, settings = job
+    command, parser = replay if _is_recorded(source) else simulate, argparse.ArgumentParser()
+    command.add_arguments(parser)
+    with (
+        TemporaryDirectory() as folder,
+        redirect_stdout(io.StringIO()),
+        redirect_stderr(io.StringIO()),
+        located(", ".join(f"{k}={v}" for k, v in {**condition, "seed": seed}.items())),
+    ):
+        sections = {
+            f"/**/{n}": {param_files.PARAMETERS: each} for n, each in settings.items() if each
+        }
+        options = [f"--out={folder}", f"--seed={seed}", *[f"--head={head}"] * bool(head)]
+        if sections:
+            (file := Path(folder, "params.yaml")).write_text(ros_text(sections), encoding="utf-8")
+            options.append(f"--params={file}")
+        command.run(parser.parse_args([*options, "--", source]))
+        return [{**condition, "seed": seed, **row} for row in measured(Path(folder))]

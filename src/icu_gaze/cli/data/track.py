@@ -1,0 +1,99 @@
+"""Find the people in every frame of a video, a stream or a folder, and write them to a CSV file."""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import math
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from icu_gaze.config.params import Declaration, updated
+from icu_gaze.core.geometry import OPTICAL
+from icu_gaze.core.system.outputs import protecting, refuse_input, replacing
+from icu_gaze.core.system.stopping import catch_stops
+from icu_gaze.perception.networks.versions import RUNTIMES
+
+if TYPE_CHECKING:
+    from icu_gaze.core.people import Person
+    from icu_gaze.perception.video.frame import Frame
+
+STATES = ("looking", "speaking", "waving", "hand_raised", "grabbing", "pointing")
+COLUMNS = ("frame", "t", "id", "x", "y", "z", "u", "v", *STATES)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help="a video file, a folder of images or a stream's URL")
+    add("--out", type=Path, required=True, metavar="FILE", help="the CSV file to write")
+    add("--depth", type=Path, metavar="DIR", help="aligned depth images, one for each frame")
+    add("--intrinsics", type=Path, metavar="FILE", help="ROS calibration YAML or Open3D JSON")
+    add("--hfov", type=float, metavar="DEG", help="the field of view, without intrinsics")
+    add("--fps", type=float, metavar="N", help="default: the video's times, or 30 for a folder")
+    turn = "turn each image clockwise by this many degrees, to make it upright"
+    add("--rotate", type=int, choices=(0, 90, 180, 270), default=0, help=turn)
+    add("--mirror", action="store_true", help="then swap left and right, for a camera that mirrors")
+    add("--runtime", choices=RUNTIMES, help="what runs the networks; default: the one installed")
+    add("--params", metavar="FILE", help="a parameter file; its perception section is used")
+    add("--annotated", type=Path, metavar="DIR", help="also draw each frame into this folder")
+
+
+def run(args: argparse.Namespace) -> int:
+    import cv2
+    from tqdm import tqdm
+
+    from icu_gaze.config.param_files import load
+    from icu_gaze.perception.overlay import annotated
+    from icu_gaze.perception.perceiver import Perceiver
+    from icu_gaze.perception.video.camera import Camera
+    from icu_gaze.perception.video.sources import Recording, image_files
+    from icu_gaze.perception.video.streams import is_url
+    from icu_gaze.perception.video.upright import turned
+
+    params = load(args.params, "perception")
+    if args.hfov is not None:
+        params = updated(params, {"hfov_deg": args.hfov})
+    if args.runtime:
+        params = updated(params, {"runtime": args.runtime})
+    recording = Recording(args.source)
+    if args.fps is not None:
+        Declaration(0.0, "", range=(0.1, 1000)).check("--fps", args.fps)
+    camera = Camera.load(args.intrinsics) if args.intrinsics else math.radians(params.hfov_deg)
+    quarters = args.rotate // 90
+    frames = recording.frames(camera, OPTICAL, args.fps, args.depth, quarters, args.mirror)
+    if is_url(args.source):  # a camera's stream has no end but Ctrl-C, which must keep the rows
+        stopped = catch_stops()
+        frames = takewhile(lambda _: not stopped(), frames)
+    folders = [Path(each) for each in (args.source, args.depth) if each and Path(each).is_dir()]
+    with (
+        protecting(*folders, *(image for folder in folders for image in image_files(folder))),
+        replacing(args.out) as draft,
+        draft.open("w", newline="") as file,
+    ):
+        if args.annotated:
+            refuse_input(args.annotated)
+        perceiver, ids, count = Perceiver(params), set(), 0
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(COLUMNS)
+        for frame in tqdm(frames, total=recording.length or None, unit="frame", disable=None):
+            people = perceiver.step(frame)
+            seen = [person for person in people.people if person.visible]
+            as_taken = turned(frame, -quarters)
+            table.writerows([count, *_cells(as_taken, person)] for person in seen)
+            ids |= {person.id for person in seen}
+            if args.annotated:
+                with replacing(args.annotated / f"{count:06d}.png") as picture:
+                    encoded = cv2.imencode(".png", annotated(frame, people)[..., ::-1])[1]
+                    picture.write_bytes(encoded.tobytes())
+            count += 1
+    print(f"{args.out}: {len(ids)} {'person' if len(ids) == 1 else 'people'} in {count} frames")
+    return 0
+
+
+def _cells(frame: Frame, person: Person) -> Iterator[object]:
+    yield from (f"{frame.stamp:.4f}", person.id)
+    yield from (f"{metres:.4f}" for metres in frame.pose.local(person.position))
+    yield from (f"{pixel:.1f}" for pixel in frame.pixels(person.position)[0])
+    yield from (int(bool(getattr(person, state))) for state in STATES)

@@ -1,0 +1,1 @@
+"""The commands that set up or run a head."""

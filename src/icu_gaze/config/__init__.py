@@ -1,0 +1,1 @@
+"""Parameters, plugins and the YAML files that people write."""

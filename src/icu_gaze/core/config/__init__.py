@@ -1,1 +1,0 @@
-"""Parameters, plugins, and reading the files that people write."""

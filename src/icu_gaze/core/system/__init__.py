@@ -1,0 +1,1 @@
+"""Files, signals and the limits on what is read."""

@@ -1,0 +1,1 @@
+"""What is done with people: the word puzzle, and trials with participants."""

@@ -1,0 +1,1 @@
+"""Lids, brows, the mouth and gestures."""

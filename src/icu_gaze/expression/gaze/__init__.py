@@ -1,0 +1,1 @@
+"""Eyes, neck and waist, from a point to look at."""

@@ -1,0 +1,1 @@
+"""The joints' limits, and what their readings say."""

@@ -1,0 +1,1 @@
+"""`icu calibrate`, which writes the servo file."""

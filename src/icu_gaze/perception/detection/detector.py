@@ -1,0 +1,168 @@
+"""Finds the people in one camera's images."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from icu_gaze.core.geometry import Quat
+from icu_gaze.perception.detection import search
+from icu_gaze.perception.detection.changes import PERIOD, Changes
+from icu_gaze.perception.detection.frame_analysis import FrameAnalysis
+from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.detection.posters import Posters
+from icu_gaze.perception.detection.schedule import Job, Scheduler
+from icu_gaze.perception.detection.subject import Subject, jobs_for
+from icu_gaze.perception.networks.loading import load_models
+from icu_gaze.perception.networks.models import Models
+from icu_gaze.perception.tracking.detection import Sighting
+from icu_gaze.perception.tracking.track import Track
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.perception.video.window import Window
+
+# Faces first: they tell the later jobs whose head is where.
+_ORDER = ("flow", "face", "skeleton", "face search", "body search", "shape search")
+BRIGHT = 200  # the grey level to which a dark picture's brightest parts are raised
+MOST_GAIN = 16
+STILL = 0.005  # radians; a smaller turn of the camera moves no pixel of the thumbnail
+CALM = 3.0  # seconds without a change, after which a place is searched less often
+CALM_SLOWDOWN = 8
+
+
+class Detector:
+    """One camera's frames in, sightings out. Each camera has one, and all share a `Tracker`."""
+
+    def __init__(
+        self,
+        params: PerceptionParams,
+        models: Models | None = None,
+        clock: Callable[[], float] | None = None,
+    ) -> None:
+        """With a `clock`, the budget is measured in time. Without, the output is repeatable."""
+        self.params = params
+        self._models = models or load_models(params.models, params.runtime)
+        self._clock = clock
+        self.reset()
+
+    def reset(self) -> None:
+        self._scheduler = Scheduler(self._clock)
+        self._changes, self._posters = Changes(), Posters()
+        self._gain, self._turned = 1.0, -math.inf
+        self._aim: Quat | None = None
+        self._subjects: dict[Track, Subject] = {}
+
+    def detect(self, frame: Frame, tracks: Iterable[Track], focus: str = "") -> Sighting:
+        """It follows the tracker's `tracks`, and most closely the one whose id is `focus`."""
+        self._subjects = {
+            track: self._subjects.get(track)
+            or Subject(track, track.last_seen, track.last_seen, found=track.last_seen)
+            for track in tracks
+        }
+        frame = self._brightened(frame)
+        hfov, vfov = frame.camera.fov
+        view = Sighting(
+            frame.stamp,
+            frame.fixed_frame,
+            frame.pose,
+            (),
+            hfov,
+            vfov,
+            frame.robot_eyes,
+            frame.voice,
+            frame.on_head,
+            source=self,
+            sounds=frame.sounds,
+            pose_error=frame.pose_error,
+        )
+        self._aim = self._aim or frame.pose.orientation
+        if frame.pose.orientation.angle_to(self._aim) > STILL:
+            self._aim, self._turned = frame.pose.orientation, frame.stamp
+        if view.is_lost:
+            return view
+        subjects = self._in_view(view)
+        analysis = FrameAnalysis(frame, subjects, self._models, self.params)
+        known = (
+            (analysis.spot_of(each), each.walks)
+            for each in subjects
+            if frame.stamp - each.track.last_seen <= self.params.tracking.visible_time
+        )
+        self._changes.see(frame.stamp, frame.image, known)
+        for subject in subjects:
+            subject.stirs = self._is_still(frame) and self._changes.stirs(analysis.spot_of(subject))
+        jobs = self._jobs(frame, subjects, focus)
+        chosen = self._scheduler.choose(jobs, frame.stamp, self.params.budget, frame.waited)
+        for job in sorted(chosen, key=lambda job: _ORDER.index(job.kind)):
+            with self._scheduler.timing(job):
+                self._run(job, analysis)
+        return replace(view, detections=analysis.finish(self._posters))
+
+    def _brightened(self, frame: Frame) -> Frame:
+        """The networks miss faces in the dark. A steady gain does not read as movement."""
+        step = max(1, max(frame.camera.size) // 24)
+        bright = np.sort(frame.image[::step, ::step, 1], axis=None)
+        wanted = min(BRIGHT / max(int(bright[round(0.98 * (bright.size - 1))]), 1), MOST_GAIN)
+        if not 0.75 < wanted / self._gain < 1.5:
+            self._gain = wanted if wanted > 2 else 1.0
+        if self._gain == 1:
+            return frame
+        return replace(
+            frame, image=np.asarray(cv2.convertScaleAbs(frame.image, alpha=self._gain), np.uint8)
+        )
+
+    def _is_still(self, frame: Frame) -> bool:
+        """While the camera turns, furniture moves across the picture as people do."""
+        return frame.stamp - self._turned > 2 * PERIOD
+
+    def _in_view(self, view: Sighting) -> list[Subject]:
+        return [
+            subject
+            for track, subject in self._subjects.items()
+            if view.eccentricity(track.expected(view.stamp, self.params.tracking)) < 1.1
+            and track.position.distance(view.camera.position) < self.params.search.reach
+        ]
+
+    def _jobs(self, frame: Frame, subjects: list[Subject], focus: str) -> Iterator[Job]:
+        def claim(subject: Subject) -> tuple[bool, float]:
+            named = bool(focus) and subject.track.id == focus
+            return named, -subject.track.position.distance(frame.pose.position)
+
+        foremost = max(subjects, key=claim, default=None)
+        speaks = (each.track.is_speaking(frame.stamp, self.params.tracking) for each in subjects)
+        seeks_speaker = bool(frame.voice) and not any(speaks)
+        yield from jobs_for(subjects, foremost, frame.stamp, self.params.budget, seeks_speaker)
+        if len(subjects) >= self.params.max_people:
+            return
+        rates, whole, changes = self.params.search, search.whole(frame.camera), self._changes
+
+        def period(usual: float, calm_for: float) -> float:
+            return usual * (CALM_SLOWDOWN if calm_for > CALM else 1)
+
+        yield Job(
+            "face search", whole, period(1 / rates.near_rate, frame.stamp - changes.latest), 2
+        )
+        for tile in search.tiles(frame.camera, rates.range):
+            yield Job("face search", tile, period(rates.sweep_time, changes.since(tile)), 1.5)
+        is_still = self._is_still(frame)
+        if rates.body_rate and is_still:
+            yield Job("body search", whole, period(1 / rates.body_rate, changes.since(whole)))
+        self._shape = changes.shape() if rates.shape_rate and is_still else None
+        if self._shape:
+            yield Job("shape search", whole, 1 / rates.shape_rate, weight=2)
+
+    def _run(self, job: Job, analysis: FrameAnalysis) -> None:
+        match job.kind, job.target:
+            case "flow", Subject() as subject:
+                analysis.carry(subject)
+            case "face", Subject() as subject:
+                analysis.follow_face(subject)
+            case "skeleton", Subject() as subject:
+                analysis.follow_body(subject)
+            case "face search", Window() as window:
+                analysis.search_faces(window)
+            case "body search", Window() as window:
+                analysis.search_bodies(window)
+            case "shape search", _ if self._shape:
+                self._changes.tried(self._shape)
+                analysis.try_shape(self._shape)

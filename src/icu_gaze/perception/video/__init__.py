@@ -1,0 +1,1 @@
+"""Cameras and recordings, and the frames that they give."""

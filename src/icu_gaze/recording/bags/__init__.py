@@ -1,0 +1,1 @@
+"""Reading, writing and repairing rosbag2 folders."""

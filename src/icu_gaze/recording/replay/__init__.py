@@ -1,0 +1,1 @@
+"""A bag or a video, as the input of the stages."""

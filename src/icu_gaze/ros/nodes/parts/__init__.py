@@ -1,0 +1,1 @@
+"""Actions and topics that belong to one node."""

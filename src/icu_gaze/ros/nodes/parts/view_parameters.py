@@ -1,0 +1,157 @@
+"""The other nodes' parameters, followed and changed without ever waiting for an answer."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from rcl_interfaces import srv
+from rcl_interfaces.msg import ParameterEvent
+from rclpy.parameter import parameter_value_to_python
+
+from icu_gaze.config.catalog import defaults_of
+from icu_gaze.config.param_files import belongs_to_ros
+from icu_gaze.config.params import Declaration, Value
+from icu_gaze.core.errors import InputError
+from icu_gaze.ros.runtime.descriptors import plain
+from icu_gaze.ros.runtime.node import IcuNode
+from icu_gaze.ros.tools.param import declaration_of, parameter_messages
+from icu_gaze.web.view.command_gate import Answer
+from icu_gaze.web.view.snapshot import STALE, Settings, Snapshot
+
+PATIENCE = 4.0  # seconds for an answer
+LOOK_ROUND = 0.5  # seconds between searches for nodes that have started
+REFRESH = 15.0  # seconds; a change is missed if its event comes before DDS has matched us
+SERVICES = {
+    "list_parameters": srv.ListParameters,
+    "describe_parameters": srv.DescribeParameters,
+    "get_parameters": srv.GetParameters,
+    "set_parameters_atomically": srv.SetParametersAtomically,
+}
+
+
+@dataclass
+class _Call:
+    client: Any
+    future: Any
+    deadline: float
+    then: Callable[[Any], None]
+    otherwise: Answer
+
+
+class ViewParameters:
+    """The view's link to the other nodes' parameters."""
+
+    def __init__(self, node: IcuNode[Any], snapshot: Snapshot) -> None:
+        self._node, self._snapshot = node, snapshot
+        self._prefix = node.get_namespace().rstrip("/") + "/"
+        self._clients: dict[tuple[str, str], Any] = {}
+        self._calls: list[_Call] = []
+        self._lives: dict[str, set[bytes]] = {}
+        self._due: dict[str, float] = {}
+        self._searched = -math.inf
+        self._events = node.listen(ParameterEvent, "/parameter_events", self._follow, 100)
+
+    def poll(self) -> None:
+        t = self._snapshot.t
+        for call in [c for c in self._calls if c.future.done() or t > c.deadline]:
+            self._calls.remove(call)
+            if call.future.done():
+                call.then(call.future.result())
+            else:
+                call.client.remove_pending_request(call.future)
+                call.otherwise("The node did not answer.")
+        if t >= self._searched + LOOK_ROUND:
+            self._searched = t
+            self._search()
+
+    def set(self, node: str, changes: Mapping[str, object], answer: Answer) -> None:
+        def answered(response: Any) -> None:
+            answer("" if response.result.successful else response.result.reason or "Refused.")
+
+        try:
+            parameters = parameter_messages(changes)
+        except InputError as error:
+            answer(str(error))
+        else:
+            self._call(node, "set_parameters_atomically", answered, answer, parameters=parameters)
+
+    def close(self) -> None:
+        self._node.destroy_subscription(self._events)
+        for client in self._clients.values():
+            self._node.destroy_client(client)
+
+    def _search(self) -> None:
+        """A node that was started again has the same name, but new publishers."""
+        snapshot, lives = self._snapshot, dict[str, set[bytes]]()
+        for each in self._node.get_publishers_info_by_topic("/diagnostics"):
+            if each.node_namespace == self._node.get_namespace():
+                lives.setdefault(each.node_name, set()).add(bytes(each.endpoint_gid))
+        for name, status in snapshot.health.items():
+            if name == self._node.get_name() or name not in lives:
+                snapshot.settings.pop(name, None)
+                self._due.pop(name, None)
+            elif snapshot.t - status.time < STALE and self._is_ready(name):
+                reborn = lives[name] != self._lives.get(name)
+                self._lives[name] = lives[name]
+                if reborn or snapshot.t >= self._due.get(name, -math.inf):
+                    self._fetch(name, reborn)
+
+    def _is_ready(self, node: str) -> bool:
+        clients = [self._client(node, service) for service in SERVICES]
+        return all(client.service_is_ready() for client in clients)
+
+    def _fetch(self, node: str, reborn: bool) -> None:
+        self._due[node] = self._snapshot.t + PATIENCE  # then it is tried again
+        if node in self._snapshot.settings and not reborn:
+            self._get(node, self._snapshot.settings[node].declared)
+        else:
+            self._call(node, "list_parameters", partial(self._listed, node))
+
+    def _listed(self, node: str, response: Any) -> None:
+        def described(answer: Any) -> None:
+            self._get(node, {each.name: declaration_of(each) for each in answer.descriptors})
+
+        names = [name for name in response.result.names if not belongs_to_ros(name)]
+        self._call(node, "describe_parameters", described, names=names)
+
+    def _get(self, node: str, declared: Mapping[str, Declaration]) -> None:
+        def got(answer: Any) -> None:
+            if len(answer.values) == len(declared):
+                values = dict(zip(declared, map(_value, answer.values), strict=True))
+                defaults = defaults_of(node, declared)
+                self._snapshot.settings[node] = Settings(declared, values, defaults)
+                self._due[node] = self._snapshot.t + REFRESH
+
+        self._call(node, "get_parameters", got, names=list(declared))
+
+    def _follow(self, event: ParameterEvent) -> None:
+        self.poll()  # an answer that came before this event must not be taken after it
+        if settings := self._snapshot.settings.get(event.node.removeprefix(self._prefix)):
+            for each in (*event.new_parameters, *event.changed_parameters):
+                if each.name in settings.declared:
+                    settings.values[each.name] = _value(each.value)
+
+    def _client(self, node: str, service: str) -> Any:
+        if (node, service) not in self._clients:
+            name = f"{self._prefix}{node}/{service}"
+            self._clients[node, service] = self._node.create_client(SERVICES[service], name)
+        return self._clients[node, service]
+
+    def _call(
+        self,
+        node: str,
+        service: str,
+        then: Callable[[Any], None],
+        otherwise: Answer = lambda _: None,
+        **fields: object,
+    ) -> None:
+        client = self._client(node, service)
+        future = client.call_async(SERVICES[service].Request(**fields))
+        self._calls.append(_Call(client, future, self._snapshot.t + PATIENCE, then, otherwise))
+
+
+def _value(message: Any) -> Value:
+    value: Value | list[float] = plain(parameter_value_to_python(message))
+    return tuple(value) if isinstance(value, list) else value

@@ -1,0 +1,1 @@
+"""The stages wired together, and the one loop that steps them."""

@@ -1,1 +1,0 @@
-"""A run's CSV files, and the page that explains them."""

@@ -1,1 +1,0 @@
-"""The browser view. It knows values and viser; `ros/viewing` joins it to the other nodes."""

@@ -1,0 +1,1 @@
+"""Meshes, colours and pictures that the pages and the videos share."""

@@ -1,0 +1,200 @@
+"""Serves the word puzzle to its players. Until a game ends, it sends none of the answers."""
+
+import json
+from base64 import b64encode
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Request, Response
+from websockets.sync.server import ServerConnection
+
+from icu_gaze.experiments.puzzle.board import Board
+from icu_gaze.experiments.puzzle.host import Host, PlayersPageParams, PuzzleNodeParams
+from icu_gaze.experiments.puzzle.state import SEATS, Pointer
+from icu_gaze.head.profile import Head
+from icu_gaze.web import access
+from icu_gaze.web.responses import text_file, turned_away
+from icu_gaze.web.serving import start_server
+from icu_gaze.web.view.command_gate import BACKLOG
+
+FILES = {
+    "/": ("index.html", "text/html"),
+    "/tomb.css": ("tomb.css", "text/css"),
+    "/game.js": ("game.js", "text/javascript"),
+    "/robot.js": ("robot.js", "text/javascript"),
+}
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
+    "connect-src ws://{host} wss://{host}; frame-ancestors 'none'"
+)
+POLL = 0.01  # seconds between a connection's looks for something new to send
+FAR = 1000.0  # cells; off any board
+Cell = Annotated[float, msgspec.Meta(ge=-FAR, le=FAR)]
+
+
+class Sit(msgspec.Struct, tag=True):
+    """A page asks for a seat: the one that it had before a reload, or any."""
+
+    seat: Literal[0, 1] | None = None
+
+
+class Mouse(msgspec.Struct, tag=True):
+    """Where a page's mouse is, in the board's columns and rows."""
+
+    column: Cell
+    row: Cell
+    pressed: bool
+
+
+class NewGame(msgspec.Struct, tag=True):
+    """A page asks for another game."""
+
+    players: Literal[1, 2]
+
+
+@dataclass
+class _Visitor:
+    seat: int | None = None
+    pressed: bool = False
+
+
+class PlayersPage:
+    """The players' web server, under the view's rules of access."""
+
+    def __init__(self, params: PlayersPageParams, port: int, urdf_folder: Path | None) -> None:
+        listener = access.listen(params.host, port)
+        address, self.port = listener.getsockname()[:2]
+        self.url = access.url(address, self.port)
+        self.read_only = access.is_read_only(address, params.allow_control)
+        self._names, self._folder = access.own_names(params.host, params.names), urdf_folder
+        self._visitors: dict[ServerConnection, _Visitor] = {}
+        self._wishes: deque[Pointer | NewGame] = deque(maxlen=BACKLOG)
+        self._board = Board()
+        self._head: Head | None = None
+        self._links: list[str] = []
+        self._latest: dict[str, str] = {}
+        """The newest message of each kind. A slow page misses the others."""
+        self._server = start_server(listener, self._visit, self._answer, close_timeout=0.2)
+
+    @property
+    def is_watched(self) -> bool:
+        return bool(self._visitors)
+
+    def wishes(self) -> Iterator[Pointer | NewGame]:
+        while self._wishes:
+            yield self._wishes.popleft()
+
+    def show(
+        self, host: Host, params: PuzzleNodeParams, head: Head, joints: Mapping[str, float]
+    ) -> None:
+        if head is not self._head:
+            self._head = head
+            self._post("shapes", self._shapes(head))
+        self._board, eyes = host.board, head.face_in_root.position
+        game = _game(host, params) | {"eyes": host.board.cell(eyes.y, eyes.z)}
+        self._post("game", game | {"readOnly": self.read_only})
+        poses = (head.robot.pose(link, joints) for link in self._links)
+        rows = [(*(pose.position - eyes), *pose.orientation) for pose in poses]
+        self._post("poses", np.round(rows, 4).tolist())
+
+    def close(self) -> None:
+        self._server.shutdown()
+        for connection in list(self._visitors):
+            connection.close()
+
+    def _post(self, kind: str, value: object) -> None:
+        self._latest = {**self._latest, kind: json.dumps({kind: value})}
+
+    def _shapes(self, head: Head) -> list[dict[str, object]]:
+        from icu_gaze.web.drawing.shapes import joined, shapes_of  # slow to import
+
+        meshes = {key: joined(each) for key, each in shapes_of(head, self._folder).meshes.items()}
+        self._links = list(dict.fromkeys(link for link, _ in meshes))
+        return [
+            {
+                "link": self._links.index(link),
+                "colour": colour,
+                "vertices": b64encode(mesh.vertices.astype("<f4").tobytes()).decode(),
+                "faces": b64encode(mesh.faces.astype("<u4").tobytes()).decode(),
+            }
+            for (link, colour), mesh in meshes.items()
+        ]
+
+    def _visit(self, connection: ServerConnection) -> None:
+        visitor = self._visitors[connection] = _Visitor()
+        sent: dict[str, str] = {}
+        try:
+            with suppress(ConnectionClosed):
+                while True:
+                    with suppress(TimeoutError, msgspec.DecodeError):
+                        text = connection.recv(POLL)
+                        wish = msgspec.json.decode(text, type=Sit | Mouse | NewGame)
+                        self._hear(connection, visitor, wish)
+                    before, sent = sent, self._latest
+                    for kind, message in sent.items():
+                        if message != before.get(kind):
+                            connection.send(message)
+        finally:
+            del self._visitors[connection]
+            self._let_go(visitor)
+
+    def _hear(self, connection: ServerConnection, visitor: _Visitor, wish: object) -> None:
+        if isinstance(wish, Sit):
+            self._let_go(visitor)
+            taken = [each.seat for each in list(self._visitors.values())]
+            visitor.seat = min(SEATS, key=taken.count) if wish.seat is None else wish.seat
+            connection.send(json.dumps({"seat": visitor.seat}))
+        elif isinstance(wish, Mouse):
+            self._point(visitor, wish)
+        elif isinstance(wish, NewGame) and not self.read_only:
+            self._wishes.append(wish)
+
+    def _point(self, visitor: _Visitor, mouse: Mouse) -> None:
+        if visitor.seat is not None and not self.read_only:
+            _, y, z = self._board.at(mouse.column, mouse.row)
+            self._wishes.append(Pointer(visitor.seat, y, z, mouse.pressed))
+            visitor.pressed = mouse.pressed
+
+    def _let_go(self, visitor: _Visitor) -> None:
+        if visitor.pressed:
+            self._point(visitor, Mouse(0, -FAR, pressed=False))
+
+    def _answer(self, connection: ServerConnection, request: Request) -> Response | None:
+        if refusal := turned_away(connection, request, self._names):
+            return refusal
+        if request.path == "/game":
+            return None
+        name, kind = FILES.get(request.path, FILES["/"])
+        text = (Path(__file__).with_name("players") / name).read_text(encoding="utf-8")
+        return text_file(connection, request, text, kind, POLICY)
+
+
+def _game(host: Host, params: PuzzleNodeParams) -> dict[str, Any]:
+    state, cell = host.state(0.0, ""), host.board.cell
+    return {
+        "scene": state.scene,
+        "tiles": [
+            {"id": t.id, "kind": t.kind, "seat": t.seat, "letter": t.letter}
+            | {"at": cell(t.position.y, t.position.z)}
+            for t in state.tiles
+        ],
+        "players": [
+            {"holding": p.holding, "treasures": p.treasures}
+            | {"at": p.pointer and cell(p.pointer.y, p.pointer.z)}
+            for p in state.players[: len(host.seats.open)]
+        ],
+        "air": round(state.air, 1),
+        "fullAir": params.air,
+        "outcome": state.outcome,
+        "winner": state.winner,
+        "word": host.word if state.outcome else None,
+        "byHand": params.page.by_hand,
+        "isTrial": params.single_game,
+    }

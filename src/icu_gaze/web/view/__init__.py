@@ -1,0 +1,1 @@
+"""The view: a 3D scene with its panels."""

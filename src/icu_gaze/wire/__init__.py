@@ -1,1 +1,0 @@
-"""Value types to message fields and back."""
