@@ -2,7 +2,7 @@
 
 import sys
 
-from icu_gaze.client import Robot
+from icu_gaze import Robot
 
 with Robot() as robot:
     visitor = robot.wait_for_engagement()

@@ -11,7 +11,7 @@ import wave
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from icu_gaze.client import Robot
+from icu_gaze import Robot
 
 ROLE = "You are a friendly robot at a reception desk. Answer in one or two short sentences."
 GREETING, PARDON = "Hello! How can I help?", "Sorry, I did not catch that."

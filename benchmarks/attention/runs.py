@@ -9,9 +9,10 @@ from icu_gaze.config.params import updated
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import X_AXIS
 from icu_gaze.head.profile import load_head
+from icu_gaze.session.loop import Decision
 from icu_gaze.session.pipeline import Pipeline
-from icu_gaze.sim.loop import Decision, simulate
 from icu_gaze.sim.scenario_files import parse_scenario
+from icu_gaze.sim.simulation import simulate
 from icu_gaze.sim.world import World, WorldParams
 
 HEAD = load_head("bit")
@@ -21,8 +22,8 @@ NEAREST = "nearest face"
 class NearestFace:
     """What most robots do."""
 
-    def __init__(self, inbox):
-        self.inbox = inbox
+    def __init__(self, attention):
+        self.tell, self.commands = attention.tell, attention.commands
 
     def step(self, events):
         seen = [person for person in events.people if person.visible]
@@ -49,7 +50,7 @@ def run(scenario, seed=0, preset=None, moving=False, attention=None, evaluation=
         updated(param_files.load(file, "expression"), {"seed": seed}),
     )
     if preset == NEAREST:
-        pipeline.attention = NearestFace(pipeline.attention.inbox)
+        pipeline.attention = NearestFace(pipeline.attention)
     parsed = parse_scenario(scenario)
     world = World(HEAD, parsed, WorldParams(seed))
     return [r for r in simulate(world, pipeline, parsed.duration) if isinstance(r, Decision)]

@@ -1,20 +1,22 @@
 """One run of the closed loop, in simulated time, and its scores."""
 
 import math
-from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
 
-from icu_gaze import Frame, load_head
+from icu_gaze import Frame, Pose, load_head
 from icu_gaze.core.geometry import X_AXIS
+from icu_gaze.perception.egomotion.pose_history import PoseHistory
+from icu_gaze.session.clocks import SimulatedClock
+from icu_gaze.session.loop import Session, Tick
 from icu_gaze.sim.servos import ServoParams, Servos
 
 from .drivers import Ours
 from .room import Room
 from .webcam import ASSUMED, Webcam
 
-TICK, TICKS_TO_A_COMMAND = 0.005, 4
+TICK_RATE = 200  # Hz, at which the true pose is kept
 FACED = 10  # degrees
 GRACE = 1.0  # seconds at the start of each turn that are not scored
 SETTLED = 4.0  # seconds
@@ -46,45 +48,62 @@ class Trace(NamedTuple):
         return float(np.abs(np.diff(self.neck[late])).sum() / np.ptp(self.t[late]))
 
 
+class Unmeasured:
+    """Servos that report nothing back, and are taken to be where they were sent."""
+
+    def __init__(self, servos):
+        self._servos, self.advance, self.command = servos, servos.advance, servos.command
+
+    positions = commanded = property(lambda self: self._servos.commanded)
+
+
+class FilmedRoom:
+    """A session's source, which draws each picture from where the servos really were."""
+
+    def __init__(self, head, room, rig, duration, driver, watch):
+        self.servos = Servos(head, ServoParams(rig.servo_lag))
+        self._head, self._room, self._rig, self._driver = head, room, rig, driver
+        self._webcam, self._watch, self._poses = Webcam(room, rig, duration), watch, PoseHistory()
+        self._ticks, self._frames = 1, 1
+
+    def next_time(self):
+        return self._ticks / TICK_RATE
+
+    def base(self, t):
+        return Pose()
+
+    def deliver(self, session, t):
+        head, joints = self._head, session.body.positions
+        self._ticks += t >= self.next_time()
+        self.servos.advance(t)
+        self._poses.add(t, head.robot.pose(head.camera_link, self.servos.positions))
+        if t * self._rig.fps >= self._frames - 1e-9:
+            self._frames += 1
+            frame = Frame(
+                t,
+                self._webcam.picture(t, self._poses.at),
+                ASSUMED,
+                head.robot.pose(head.camera_link, joints),
+                "odom",
+                robot_eyes=head.gaze(joints).origin,
+                voice=any(actor.speaks(t) for actor in self._room.actors),
+                on_head=True,
+            )
+            yield self._driver.see(frame, session)
+            if self._watch:
+                self._watch(frame, self._driver)
+
+
 def run(scene, rig, head="bit_pan_tilt", driver=Ours, watch=None):
     """`watch` is called with each frame and the driver that has just seen it."""
     head = load_head(head)
-    room = Room(scene.photograph(), scene.actors, head.face_in_root.position)
-    webcam, driver = Webcam(room, rig, scene.duration), driver(head)
-    servos, times, past, rows, frames = Servos(head, ServoParams(rig.servo_lag)), [], [], [], 0
-
-    def camera(joints):
-        return head.robot.pose(head.camera_link, joints)
-
-    def true_pose(t):
-        after = min(max(bisect_left(times, t), 1), len(times) - 1)
-        share = min(max((t - times[after - 1]) / TICK, 0.0), 1.0)
-        return camera(past[after - 1]).toward(camera(past[after]), share)
-
-    for tick in range(1, round(scene.duration / TICK)):
-        servos.advance(t := tick * TICK)
-        times.append(t)
-        past.append(dict(servos.positions))
-        joints = dict(servos.positions if rig.feedback else servos.commanded)
-        if t * rig.fps >= frames + 1 - 1e-9:
-            frames += 1
-            frame = Frame(
-                t,
-                webcam.picture(t, true_pose),
-                ASSUMED,
-                camera(joints),
-                "odom",
-                robot_eyes=head.gaze(joints).origin,
-                voice=any(actor.speaks(t) for actor in scene.actors),
-                on_head=True,
-            )
-            driver.see(frame, joints)
-            if watch:
-                watch(frame, driver)
-        if tick % TICKS_TO_A_COMMAND == 0:
-            if trajectory := driver.move(t, joints):
-                servos.command(trajectory, t)
-            rows.append((t, *_bearings(head, servos.positions, room, t)))
+    room, driver = Room(scene.photograph(), scene.actors, head.face_in_root.position), driver(head)
+    source, rows = FilmedRoom(head, room, rig, scene.duration, driver, watch), []
+    body = source.servos if rig.feedback else Unmeasured(source.servos)
+    for record in Session(driver.pipeline, source, body, SimulatedClock(scene.duration)):
+        if isinstance(record, Tick):
+            driver.tick(record.t, body)
+            rows.append((record.t, *_bearings(head, source.servos.positions, room, record.t)))
     return Trace(*np.array(rows).T, driver)
 
 

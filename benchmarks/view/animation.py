@@ -13,9 +13,10 @@ from icu_gaze.config.catalog import default_params
 from icu_gaze.config.params import declarations, values
 from icu_gaze.core.people import People
 from icu_gaze.head.profile import load_head
+from icu_gaze.session.loop import Decision
 from icu_gaze.session.pipeline import Pipeline
-from icu_gaze.sim.loop import Decision, simulate
 from icu_gaze.sim.scenario_files import load_scenario
+from icu_gaze.sim.simulation import simulate
 from icu_gaze.sim.world import World, WorldParams
 from icu_gaze.web.view.command_gate import CommandGate
 from icu_gaze.web.view.page import Page

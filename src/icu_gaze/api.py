@@ -6,6 +6,7 @@ from icu_gaze.attention.look import Look, Rank
 from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.rule import Policy, Rule
 from icu_gaze.attention.scene import Scene
+from icu_gaze.client import Robot
 from icu_gaze.config.params import updated
 from icu_gaze.core.emotions import Affect, Emotion
 from icu_gaze.core.errors import InputError
@@ -23,9 +24,11 @@ from icu_gaze.evaluation.reaching import Reach
 from icu_gaze.evaluation.tasks import Task
 from icu_gaze.expression.animator import Animator
 from icu_gaze.expression.params import ExpressionParams
+from icu_gaze.hardware.bodies import Joints
 from icu_gaze.head.model import Head
 from icu_gaze.head.profile import load_head
 from icu_gaze.head.trajectory import Trajectory
+from icu_gaze.live.runner import Runner
 from icu_gaze.perception.detection.detector import Detector
 from icu_gaze.perception.detection.params import PerceptionParams
 from icu_gaze.perception.networks.models import Figure, FoundBody, FoundFace, Mesh, Models
@@ -66,6 +69,7 @@ __all__ = [
     "Hint",
     "IdlePolicy",
     "InputError",
+    "Joints",
     "Keypoint",
     "Look",
     "LookAt",
@@ -85,7 +89,9 @@ __all__ = [
     "Rank",
     "Ray",
     "Reach",
+    "Robot",
     "Rule",
+    "Runner",
     "Scene",
     "SelectiveAttention",
     "Sighting",

@@ -8,8 +8,9 @@ from expression.stage import Stage, assert_within_limits
 from icu_gaze import Pipeline, Pose, load_head
 from icu_gaze.cli.main import main
 from icu_gaze.head.templates import USUAL
-from icu_gaze.sim.loop import Tick, simulate
+from icu_gaze.session.loop import Tick
 from icu_gaze.sim.scenario_files import load_scenario
+from icu_gaze.sim.simulation import simulate
 from icu_gaze.sim.world import World, WorldParams
 from icu_gaze.web.drawing.shapes import shapes_of
 

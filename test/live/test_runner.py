@@ -2,19 +2,27 @@
 
 import asyncio
 import csv
+import math
 import signal
 import subprocess
 import sys
 import threading
 import time
+from copy import deepcopy
+from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from head.robots import humanoid_profile
 
-from icu_gaze import InputError
-from icu_gaze.live.runner import Runner
+from benchmarks.closed_loop import scenes
+from benchmarks.closed_loop.room import Room
+from benchmarks.closed_loop.webcam import Rig, Webcam
+from icu_gaze import InputError, Runner, load_head
+from icu_gaze.perception.egomotion.pose_history import PoseHistory
 from icu_gaze.perception.perceiver import Perceiver
-from icu_gaze.sim.loop import Tick
+from icu_gaze.session.loop import Tick
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +32,8 @@ import signal, sys, subprocess, asyncio, multiprocessing, serial, mediapipe
 sys.modules.update(dict.fromkeys(("rclpy", "icu_head", "fcntl", "termios", "pty", "resource")))
 del signal.SIGHUP
 platform, sys.platform = sys.platform, "win32"
-from icu_gaze.cli.main import COMMANDS, main
+from icu_gaze.cli.main import NAMES, command, main
+[command(name) for name in NAMES]
 sys.platform = platform
 sys.exit(main(sys.argv[1:]))
 """
@@ -117,3 +126,72 @@ def test_a_humanoids_odom_is_on_the_floor_and_not_at_its_pelvis(signer, tmp_path
         events = next(each.events for each in decisions if each.events.people)
     assert events.body.position.z == pytest.approx(1.6)
     assert events.people[0].position.z == pytest.approx(1.6, abs=0.4)
+
+
+class OwnServos:
+    """They lag by a few ticks, and remember where the camera was."""
+
+    def __init__(self, head):
+        self.head, self.joints, self.written = head, dict(head.rest), []
+        self.poses, self.lock = PoseHistory(), threading.Lock()
+        self.read()
+
+    def read(self):
+        with self.lock:
+            pose = self.head.robot.pose(self.head.camera_link, self.joints)
+            self.poses.add(time.monotonic(), pose)
+        return self.joints
+
+    def write(self, positions):
+        self.written.append(positions)
+        self.joints = {name: at + (positions[name] - at) / 2 for name, at in self.joints.items()}
+
+
+def test_a_scripts_own_late_camera_on_its_own_servos_settles_on_a_talker(data):
+    head, scene = load_head("bit_pan_tilt"), scenes.one_talker(data, scenes.TUNING)
+    talker = replace(scene.actors[0], turns=((0, math.inf),))
+    room = Room(scene.photograph(), (talker,), head.face_in_root.position)
+    servos, webcam = OwnServos(head), Webcam(room, Rig(0.15, 60), 0)
+
+    def images():
+        while True:
+            with servos.lock:
+                poses = deepcopy(servos.poses)
+            yield webcam.picture(time.monotonic(), poses.at)
+
+    def has_settled():
+        pans = [math.degrees(each["neck_pan"]) for each in servos.written[-200:]]
+        return len(pans) == 200 and all(abs(pan - 20) < 10 for pan in pans)
+
+    with Runner(images(), "bit_pan_tilt", servos) as robot:
+        until(has_settled)
+        assert len(robot.people()) == 1
+
+
+def test_it_rests_once_its_images_stop():
+    with Runner([np.zeros((48, 64, 3), np.uint8)] * 3, record=True) as robot:
+        decisions = (each for each in robot.records(lambda: False) if not isinstance(each, Tick))
+        resting = next(each for each in decisions if each.focus.cause == "blind")
+    assert resting.events.blind
+
+
+def test_motion_does_not_start_from_a_first_reading_that_is_wrong():
+    servos = OwnServos(head := load_head("bit_pan_tilt"))
+    readings = iter([head.rest | {"neck_pan": 1.2}] * 2)  # one is read to check the names
+    servos.read = lambda: next(readings, servos.joints)
+    with Runner([], "bit_pan_tilt", servos):
+        until(lambda: servos.written)
+    assert abs(servos.written[0]["neck_pan"]) < 0.01
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"source": [np.zeros((48, 64))]}, "must be uint8 of shape .* not float64"),
+        ({"source": [], "servos": SimpleNamespace(read=dict, write=print)}, "no position for neck"),
+        ({"source": [], "servos": SimpleNamespace(read=dict)}, "read.* and write"),
+    ],
+)
+def test_a_scripts_bad_images_or_servos_are_named(given, cause):
+    with pytest.raises(InputError, match=cause), Runner(**given) as robot:
+        robot.wait_for_engagement()

@@ -12,13 +12,12 @@ from icu_gaze import Pipeline, load_head
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.health import Health
-from icu_gaze.core.people import People, Person
+from icu_gaze.core.people import People, Person, restamped
 from icu_gaze.core.stamps import StampGate
 from icu_gaze.core.task import ObjectOfInterest, Objects
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.mount import mount_pose
 from icu_gaze.messages.inputs import Inputs
-from icu_gaze.messages.people import restamped
 from icu_gaze.messages.tf import hear_transforms, transforms_bytes
 from icu_gaze.ros.runtime.messages import deserialised, flawless, to_bytes, to_message
 from icu_gaze.sim.servos import Servos

@@ -14,9 +14,10 @@ from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.people import People, Person
 from icu_gaze.core.signals import Belief
 from icu_gaze.head.profile import load_head
+from icu_gaze.session.loop import Decision
 from icu_gaze.session.pipeline import Pipeline
-from icu_gaze.sim.loop import Decision, simulate
 from icu_gaze.sim.scenario_files import load_scenario
+from icu_gaze.sim.simulation import simulate
 from icu_gaze.sim.world import World, WorldParams
 from icu_gaze.web.drawing.shapes import shapes_of
 from icu_gaze.web.view.cameras import SHOTS, holding

@@ -1,6 +1,9 @@
 """Whom the head attends to and why, as lines for a terminal."""
 
+from collections.abc import Iterable, Iterator
+
 from icu_gaze.core.focus import Focus
+from icu_gaze.session.loop import Decision, Tick
 
 
 def narrate(focus: Focus) -> str:
@@ -27,3 +30,11 @@ class Narration:
             print(f"{'time':>7}  {'target':<10} {'cause':<14} force  why")
         self._told = focus.target, focus.cause
         print(f"{focus.stamp - self._start:7.1f}  {narrate(focus)}", flush=True)
+
+
+def narrated(records: Iterable[Decision | Tick]) -> Iterator[Decision | Tick]:
+    narration = Narration()
+    for record in records:
+        if isinstance(record, Decision):
+            narration.tell(record.focus)
+        yield record

@@ -1,6 +1,6 @@
 """People as perception reports them. The messages of the same names describe each field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from icu_gaze.core.geometry import Quat, Vec3
@@ -75,3 +75,18 @@ class People:
     head_camera_fov: float = 0.0
     unseen_voice: bool | None = None
     """Whether a voice fits nobody in view; None without a microphone. It has its own topic."""
+
+
+def restamped(people: People, stamp: float) -> People:
+    """The times within come from the same clock as the header's, so they move with it."""
+    if not (shift := stamp - people.stamp):
+        return people
+
+    def moved(time: float) -> float:
+        return min(time + shift, stamp) if time else 0.0
+
+    persons = (
+        replace(each, last_seen=moved(each.last_seen), skeleton_stamp=moved(each.skeleton_stamp))
+        for each in people.people
+    )
+    return replace(people, stamp=stamp, people=tuple(persons))

@@ -39,6 +39,12 @@ class Trajectory:
         points = (Point(point.time, *map(pick, point[1:])) for point in self.points)
         return Trajectory(tuple(joints), tuple(points), self.stamp)
 
+    def next_positions(self, now: float) -> dict[str, float]:
+        """Those of the first point that lies ahead."""
+        passed = now - (self.stamp or now)
+        ahead = next((point for point in self.points if point.time > passed + 1e-6), self.points[0])
+        return dict(zip(self.joints, ahead.positions, strict=True))
+
     def sample(self, time: float, start: Point) -> Point:
         """The set point `time` after the start, for a controller that took over at `start`."""
         before = start

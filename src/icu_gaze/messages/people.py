@@ -72,18 +72,3 @@ def _usable(items: Any, value_type: type[T], what: str) -> tuple[tuple[T, ...], 
         except InputError as error:
             faults.append(f"dropped the {what} '{each.id}': {error}")
     return tuple(kept.values()), faults
-
-
-def restamped(people: People, stamp: float) -> People:
-    """The times within come from the same clock as the header's, so they move with it."""
-    if not (shift := stamp - people.stamp):
-        return people
-
-    def moved(time: float) -> float:
-        return min(time + shift, stamp) if time else 0.0
-
-    persons = (
-        replace(each, last_seen=moved(each.last_seen), skeleton_stamp=moved(each.skeleton_stamp))
-        for each in people.people
-    )
-    return replace(people, stamp=stamp, people=tuple(persons))

@@ -48,8 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from icu_gaze.analysis.motion import Motion
     from icu_gaze.analysis.mp4 import write_mp4
-    from icu_gaze.cli.progress import progress_bar
     from icu_gaze.cli.runs import folder_of
+    from icu_gaze.core.system.progress import progress_bar
 
     if args.out.suffix.lower() != ".mp4":
         raise InputError(f"--out must end in .mp4, not '{args.out.name}'")

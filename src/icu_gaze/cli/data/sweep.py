@@ -8,7 +8,7 @@ import math
 import os
 import signal
 from collections.abc import Mapping
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr
 from functools import partial
 from itertools import product
 from multiprocessing import get_context
@@ -18,12 +18,11 @@ from threading import RLock
 from typing import Any
 
 from icu_gaze import __version__
-from icu_gaze.cli.data import replay, simulate
 from icu_gaze.config import param_files
 from icu_gaze.config.catalog import STAGES, default_params
 from icu_gaze.config.params import declarations, updated
 from icu_gaze.config.yaml_files import parse_yaml
-from icu_gaze.config.yaml_text import ros_text, ros_value
+from icu_gaze.config.yaml_text import ros_value
 from icu_gaze.core.errors import InputError, located, unknown
 from icu_gaze.core.system.limits import at_most
 from icu_gaze.core.system.outputs import protecting, refuse_input, replacing
@@ -174,22 +173,18 @@ def _measure(
     source: str, head: str | None, job: tuple[Condition, int, dict[str, Any]]
 ) -> list[Any]:
     from icu_gaze.analysis.sweep_table import measured
+    from icu_gaze.recording.running import run_recording, run_scenario
+    from icu_gaze.session.settings import Settings
 
-    condition, seed, settings = job
-    command, parser = replay if _is_recorded(source) else simulate, argparse.ArgumentParser()
-    command.add_arguments(parser)
+    condition, seed, changes = job
+    settings = Settings(changes=changes, seed=seed, head=head)
     with (
         TemporaryDirectory() as folder,
-        redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
         located(", ".join(f"{k}={v}" for k, v in {**condition, "seed": seed}.items())),
     ):
-        sections = {
-            f"/**/{n}": {param_files.PARAMETERS: each} for n, each in settings.items() if each
-        }
-        options = [f"--out={folder}", f"--seed={seed}", *[f"--head={head}"] * bool(head)]
-        if sections:
-            (file := Path(folder, "params.yaml")).write_text(ros_text(sections), encoding="utf-8")
-            options.append(f"--params={file}")
-        command.run(parser.parse_args([*options, "--", source]))
+        if _is_recorded(source):
+            run_recording(Path(source), settings, Path(folder))
+        else:
+            run_scenario(source, settings, Path(folder))
         return [{**condition, "seed": seed, **row} for row in measured(Path(folder))]

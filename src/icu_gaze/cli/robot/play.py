@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from icu_gaze.cli.progress import progress_bar
+    from icu_gaze.core.system.progress import progress_bar
     from icu_gaze.recording.bags.reader import Bag
     from icu_gaze.ros.tools.play import BagPlayer, inputs_of
     from icu_gaze.ros.tools.probe import refuse_a_real_head, tool_node

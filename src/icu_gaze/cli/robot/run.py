@@ -22,8 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from icu_gaze.cli.runs import narrated, write_folder
+    from icu_gaze.analysis.narration import narrated
     from icu_gaze.live.runner import Runner
+    from icu_gaze.recording.runs.writer import Origin, write_folder
     from icu_gaze.web.access import open_in_browser
 
     if not args.duration > 0:
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
                 open_in_browser(runner.screen.url)
         records = narrated(runner.records(lambda: stopped() or runner.time() > args.duration))
         if args.out:
-            write_folder(records, runner.pipeline, args.out)
+            write_folder(records, runner.pipeline, args.out, Origin())
             print(f"Wrote {runner.time():.0f} s to {args.out}.")
         else:
             deque(records, maxlen=0)

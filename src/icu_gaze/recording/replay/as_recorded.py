@@ -12,7 +12,7 @@ from icu_gaze.head.profile import Head
 from icu_gaze.messages.codec import read, seconds
 from icu_gaze.messages.migration import role_of
 from icu_gaze.recording.bags.reader import Bag
-from icu_gaze.sim.loop import Decision, Tick
+from icu_gaze.session.loop import Decision, Tick
 
 
 def live_run(bag: Bag, head: Head) -> Iterator[Decision | Tick]:

@@ -9,13 +9,12 @@ from functools import partial
 from icu_gaze.config.inbox import CAPACITY
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.health import Health
-from icu_gaze.core.people import People
+from icu_gaze.core.people import People, restamped
 from icu_gaze.core.stamps import StampGate
 from icu_gaze.core.task import Objects
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
 from icu_gaze.messages.inputs import Inputs
-from icu_gaze.messages.people import restamped
 from icu_gaze.messages.tf import hear_transforms
 from icu_gaze.messages.topics import SIDE_INPUTS, TRANSFORMS
 from icu_gaze.recording.bags.reader import Bag, DamagedBagError, Record

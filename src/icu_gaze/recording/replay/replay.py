@@ -1,4 +1,4 @@
-"""Runs a bag's steps through the stages, and the trajectories through simulated servos."""
+"""A recording's steps as the source of a session."""
 
 import logging
 import math
@@ -12,60 +12,65 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events, SideInput
 from icu_gaze.core.geometry import Pose
 from icu_gaze.messages import state
+from icu_gaze.messages.saved_state import SavedState
 from icu_gaze.messages.side_inputs import recorded
-from icu_gaze.recording.bags.context import Context
 from icu_gaze.recording.replay.steps import Answer, Step
+from icu_gaze.session.loop import Decision, Session
 from icu_gaze.session.pipeline import Pipeline
-from icu_gaze.sim.loop import Decision, Tick
-from icu_gaze.sim.servos import Servos
-
-LONGEST_GAP = 10.0  # seconds of silence that are simulated; the rest is skipped
+from icu_gaze.session.settings import without_plugins
 
 
-class Replay:
-    """Steps the stages as a bag says, and moves a simulated head."""
+class ReplaySource:
+    """Steps the stages as a bag says. The live nodes' guards have already had their say in it."""
 
     def __init__(
         self,
         pipeline: Pipeline,
-        context: Context | None,
+        steps: Iterator[Step],
+        start: float = 0.0,
         *,
-        overridden: Mapping[str, Collection[str]],
-        resume: bool,
-        own_head: bool,
+        saved: Mapping[str, SavedState] | None = None,
+        overridden: Mapping[str, Collection[str]] | None = None,
+        own_head: bool = True,
     ) -> None:
-        """Recorded changes leave each node's `overridden` parameters alone.
+        """The stages take over from their `saved` states, if those are given.
 
-        With `resume`, the stages take over from their saved states. With `own_head`, they judge
-        from where the simulated head points, and not from where the recorded one did.
+        Recorded changes leave each node's `overridden` parameters alone. With `own_head`, the
+        stages judge from where the simulated head points, and not from where the recorded one did.
         """
-        self._pipeline, self._overridden, self._own_head = pipeline, overridden, own_head
-        self._servos = Servos(pipeline.head)
-        self._resumed = {
-            node: self._resume(stage, context, node) if resume and context else -math.inf
-            for node, stage in self._stages().items()
+        self._pipeline, self._overridden, self._own_head = pipeline, overridden or {}, own_head
+        self._stages: dict[str, Any] = {
+            "event_evaluator": pipeline.evaluator,
+            "selective_attention": pipeline.attention,
         }
-        self._base = Pose()
+        self._resumed = {
+            node: -math.inf if saved is None else self._resume(node, saved.get(node))
+            for node in self._stages
+        }
+        self._steps, self._start, self._base = steps, start, Pose()
+        self._next: Step | None = None
         self._latest: Events | None = None
 
-    def run(self, steps: Iterable[Step], start: float) -> Iterator[Decision | Tick]:
-        """Times count from `start`. The joints set off at the first decision."""
-        tick: float | None = None
-        for step in steps:
-            if tick is not None:
-                tick = max(tick, step.t - start - LONGEST_GAP)
-                while tick < step.t - start:
-                    yield self._move(start, tick)
-                    tick += 1 / self._pipeline.animator.params.rate
-            events = replace(self._evaluate(step), blind=bool(step.events and step.events.blind))
-            plain = [Answer(events.stamp, events.stamp)]
-            for answer in plain if step.answers is None else step.answers:
-                heard = self._heard(answer, events)
-                if answer.stamp > self._resumed["selective_attention"]:
-                    self._tell("selective_attention", answer.consumed)
-                    tick = step.t - start if tick is None else tick
-                    focus = self._pipeline.attend(heard)
-                    yield Decision(step.t - start, heard, replace(focus, stamp=focus.stamp - start))
+    def next_time(self) -> float | None:
+        self._next = self._next or next(self._steps, None)
+        return self._next.t - self._start if self._next else None
+
+    def deliver(self, session: Session, t: float) -> Iterator[Decision]:
+        if (step := self._next) is None or step.t - self._start > t:
+            return
+        self._next, blind = None, bool(step.events and step.events.blind)
+        events = replace(self._evaluate(step, session.joints), blind=blind)
+        for answer in (
+            [Answer(events.stamp, events.stamp)] if step.answers is None else step.answers
+        ):
+            heard = self._heard(answer, events)
+            if answer.stamp > self._resumed["selective_attention"]:
+                self._tell("selective_attention", answer.consumed)
+                focus = self._pipeline.attend(heard)
+                yield Decision(t, heard, replace(focus, stamp=focus.stamp - self._start))
+
+    def base(self, t: float) -> Pose:
+        return self._base
 
     def _heard(self, answer: Answer, events: Events) -> Events:
         """What attention stepped on."""
@@ -74,18 +79,13 @@ class Replay:
             return self._latest
         return (self._latest or events).stand_in(answer.stamp)
 
-    def _stages(self) -> dict[str, Any]:
-        pipeline = self._pipeline
-        return {"event_evaluator": pipeline.evaluator, "selective_attention": pipeline.attention}
-
-    def _resume(self, stage: Any, context: Context, node: str) -> float:
+    def _resume(self, node: str, saved: SavedState | None) -> float:
         """The stamp up to which the stage has already stepped."""
-        saved = context.saved.get(node)
         if not (saved and saved.state):
             logging.warning("the bag holds no saved state of %s, which starts afresh", node)
             return -math.inf
-        state.restore(stage, saved.state)
-        settings = values(stage.params)
+        state.restore(self._stages[node], saved.state)
+        settings = values(self._stages[node].params)
         for name in PLUGIN_PARAMETERS:
             if ":" in str(settings.get(name)):
                 logging.warning(
@@ -93,7 +93,7 @@ class Replay:
                 )
         return saved.stamp
 
-    def _evaluate(self, step: Step) -> Events:
+    def _evaluate(self, step: Step, joints: Mapping[str, float]) -> Events:
         pipeline, live, head = self._pipeline, step.events, self._pipeline.head
         for message in step.told:
             try:
@@ -108,10 +108,10 @@ class Replay:
         self._base = step.base or self._base
         if live and not self._own_head:
             return pipeline.evaluator.step(step.people, live.head, live.body)
-        return pipeline.evaluate(step.people, self._servos.positions, self._base)
+        return pipeline.evaluate(step.people, joints, self._base)
 
     def _tell(self, node: str, consumed: Iterable[SideInput]) -> None:
-        stage = self._stages()[node]
+        stage = self._stages[node]
         for side_input in map(recorded, consumed):
             if not isinstance(side_input, dict):
                 stage.inbox.put(side_input)
@@ -122,18 +122,3 @@ class Replay:
                 stage.params = updated(stage.params, without_plugins(changes))
             except InputError as error:
                 logging.warning("leaving out a recorded change: %s", error)
-
-    def _move(self, start: float, tick: float) -> Tick:
-        servos, t = self._servos, start + tick
-        servos.advance(t)
-        if trajectory := self._pipeline.move(t, servos.positions, self._base):
-            servos.command(self._pipeline.animator.stamped(trajectory), t)
-        return Tick(tick, dict(servos.commanded), dict(servos.positions))
-
-
-def without_plugins(parameters: Mapping[str, object]) -> dict[str, object]:
-    """A bag is data: only the user's own parameter file may name code to import."""
-    named = [n for n in PLUGIN_PARAMETERS if ":" in str(parameters.get(n, ""))]
-    for name in named:
-        logging.warning("not loading the recorded %s; name it with --params", name)
-    return {name: value for name, value in parameters.items() if name not in named}

@@ -2,17 +2,22 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
+from icu_gaze import __version__
+from icu_gaze.config.catalog import STAGES
+from icu_gaze.config.params import values
 from icu_gaze.core.geometry import X_AXIS
 from icu_gaze.core.system.outputs import refuse_input, replacing
 from icu_gaze.core.system.spreadsheets import CsvTable
 from icu_gaze.head.profile import Head
-from icu_gaze.sim.loop import Decision, Tick
+from icu_gaze.session.loop import Decision, Tick
+from icu_gaze.session.pipeline import Pipeline
 
 TERMS = ("distance", "progress", "user")
 FOCUS = "t target kind force averted cause expression intensity x y z stamp in_conversation reason"
@@ -20,6 +25,32 @@ PEOPLE = "t id distance x y z head_yaw head_pitch visible looking speaking"
 FROM_FACE = ("ahead", "left", "up")  # of the resting face, wherever the robot stands
 PEOPLE_PERIOD = 0.099  # seconds; ten rows a second are enough for a person
 EVENTS = "t target kind force won cause user strength habituation expression intensity gaze_time"
+
+
+class Origin(NamedTuple):
+    """What a run was made from, and the parameters that read it, by node."""
+
+    source: Path | str = ""
+    params: Mapping[str, object] = {}
+    is_video: bool = False
+
+
+def write_folder(
+    records: Iterable[Decision | Tick], pipeline: Pipeline, folder: Path, origin: Origin
+) -> None:
+    """The run's files, and what made them."""
+    stages = pipeline.evaluator.params, pipeline.attention.params, pipeline.animator.params
+    params = {**dict(zip(STAGES, stages, strict=True)), **origin.params}
+    made = {
+        "version": __version__,
+        "seed": pipeline.attention.params.seed,
+        **({"source": str(origin.source)} if origin.source else {}),
+        **({"video": str(Path(origin.source).resolve())} if origin.is_video else {}),
+        "parameters": {node: values(each) for node, each in params.items()},
+    }
+    write_run(records, pipeline.head, folder)
+    with replacing(folder / "run.json") as draft:
+        draft.write_text(json.dumps(made, indent=1) + "\n")
 
 
 def write_run(records: Iterable[Decision | Tick], head: Head, folder: Path) -> None:

@@ -10,13 +10,12 @@ from rclpy.serialization import deserialize_message, serialize_message
 from icu_gaze.config.params import Value
 from icu_gaze.core.emotions import Affect
 from icu_gaze.core.events import Addressers
-from icu_gaze.core.people import People
+from icu_gaze.core.people import People, restamped
 from icu_gaze.core.signals import SHARED_TOPIC
 from icu_gaze.evaluation.evaluator import EventEvaluator, Report
 from icu_gaze.evaluation.params import EvaluatorNodeParams
 from icu_gaze.messages import state
 from icu_gaze.messages.inputs import Inputs
-from icu_gaze.messages.people import restamped
 from icu_gaze.messages.saved_state import SavedState
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.messages import deserialised, flawless, to_bytes, to_message

@@ -1,6 +1,5 @@
 """Turns the focus into trajectories for the head's controllers."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -29,6 +28,7 @@ from icu_gaze.ros.runtime.joints import JointStates, trajectory_bytes
 from icu_gaze.ros.runtime.messages import from_bytes
 from icu_gaze.ros.runtime.node import ANY_PUBLISHER, LATCHED, IcuNode
 from icu_gaze.ros.runtime.tf import listen_to_tf
+from icu_gaze.session.input_guards import JointGuard
 
 LEAD = 0.005  # s by which the plan is ahead, since a message takes time to reach the controller
 
@@ -43,7 +43,7 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
         self._controllers: dict[str, Any] = {}
         self._transforms = listen_to_tf(self)
         self._joints, self._clock_there = JointStates(self), ControllerClock()
-        self._measured: Mapping[str, float] = {}
+        self._joint_guard = JointGuard()
         self._focus: Focus | None = None
         self._conversation = Conversation()
         self._aim: tuple[Focus | None, Pose] = None, Pose()
@@ -134,20 +134,13 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
         self.health.lacks("joints", missing and f"joint_states has nothing on {', '.join(missing)}")
         self._place_focus(head, measured)
         self._resuming &= self._aim[0] is None
-        before, self._measured = self._measured, measured
-        if missing:
-            animator.reset()
-        if self._resuming or not (animator.running or self._agree(head, before, measured)):
+        animator.params = self.params
+        if not self._joint_guard.lets_move(animator, measured) or self._resuming:
             return
         if trajectory := self._step(animator, now, measured):
             for topic, joints in head.controllers.items():
                 self._controllers[topic].publish(trajectory_bytes(trajectory.only(joints)))
         self._heading.advise(now, self._aim[0], animator.base_heading)
-
-    def _agree(self, head: Head, one: Mapping[str, float], other: Mapping[str, float]) -> bool:
-        """Motion must not start from a single reading, which may be wrong."""
-        gaps = (abs(one.get(name, math.nan) - other.get(name, math.nan)) for name in head.joints)
-        return all(gap < self.params.servo.tolerance / 2 for gap in gaps)
 
     def _step(
         self, animator: Animator, now: float, measured: Mapping[str, float]
@@ -159,7 +152,7 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
             animator.doubt()
         t = now + LEAD
         ages = {name: t - clock.taken(each.stamp, each.heard) for name, each in readings.items()}
-        animator.params, animator.neck_share = self.params, 1 / RIPPLE if clock.offset else 1.0
+        animator.neck_share = 1 / RIPPLE if clock.offset else 1.0
         trajectory = animator.step(t, focus, measured, mount, ages)
         if trajectory and stamp and not clock.offset:
             return animator.stamped(trajectory, LEAD + clock.behind)

@@ -1,0 +1,81 @@
+"""Real joints as the body of a session: those of the servo driver, or a script's own."""
+
+import logging
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Protocol, runtime_checkable
+
+from icu_gaze.core.errors import InputError, located
+from icu_gaze.expression.safety.feedback import unmeasured
+from icu_gaze.hardware.driver import Driver, ServoDriverNodeParams
+from icu_gaze.hardware.parking import park_and_close
+from icu_gaze.hardware.servo_file import load_calibration
+from icu_gaze.head.model import Head
+from icu_gaze.head.trajectory import Trajectory
+
+
+@runtime_checkable
+class Joints(Protocol):
+    """A script's own servos, in radians by joint name. Both methods are called at each tick."""
+
+    def read(self) -> Mapping[str, float]:
+        """Where the joints are. Servos that cannot tell give where they were last sent."""
+
+    def write(self, positions: dict[str, float]) -> None:
+        """Where they should be one tick from now."""
+
+
+class ScriptedBody:
+    """The body that a script's `Joints` make."""
+
+    def __init__(self, head: Head, joints: Joints) -> None:
+        self._head, self._joints = head, joints
+        self.positions: dict[str, float] = {}
+        self.commanded = dict(head.rest)
+        if missing := unmeasured(head, joints.read()):
+            raise InputError(f"the servos' read() gives no position for {', '.join(missing)}")
+
+    def advance(self, t: float) -> None:
+        measured = self._joints.read()
+        lost = unmeasured(self._head, measured)
+        self.positions = {n: float(measured[n]) for n in self._head.joints if n not in lost}
+
+    def command(self, trajectory: Trajectory, t: float) -> None:
+        self.commanded = trajectory.next_positions(t)
+        self._joints.write(dict(self.commanded))
+
+
+class ServoBody:
+    """The servo driver, which keeps the machine's own time."""
+
+    def __init__(self, head: Head, params: ServoDriverNodeParams) -> None:
+        calibration = load_calibration(params.servos)
+        with located(params.servos):
+            self._driver = Driver(head, calibration)
+        self._driver.configure(params)
+        self._head, self._params = head, params
+        self.positions: dict[str, float] = {}
+        self.commanded = dict(head.rest)
+        self._troubles: dict[str, str] = {}
+        self._offset: float | None = None
+
+    def advance(self, t: float) -> None:
+        if self._offset is None:
+            self._offset = time.monotonic() - t
+        self._driver.step(t + self._offset)
+        before, self._troubles = self._troubles, self._driver.troubles()
+        for key, trouble in self._troubles.items():
+            if trouble != before.get(key, ""):
+                logging.warning("%s", trouble or f"{key} works again")
+        self.positions = self._driver.estimated() | self._driver.measured()
+
+    def command(self, trajectory: Trajectory, t: float) -> None:
+        assert self._offset is not None
+        self.commanded = trajectory.next_positions(t)
+        shifted = replace(trajectory, stamp=trajectory.stamp and trajectory.stamp + self._offset)
+        for topic, joints in self._head.controllers.items():
+            self._driver.command(topic, shifted.only(joints), t + self._offset)
+
+    def close(self) -> None:
+        park_and_close(self._driver, self._params)
