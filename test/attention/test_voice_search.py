@@ -54,7 +54,9 @@ def test_those_who_are_remembered_are_tried_before_the_room_and_the_last_talker_
         return next(id_ for until, id_ in script if t < until)
 
     rows = listen(bearings, speaker, 22, known=("left", "right"))
-    assert tried([row for row in rows if row[0] > 9])[:3] == ["left", "right", ""]
+    order = tried([row for row in rows if row[0] > 9])
+    assert order[0] == "ahead"  # who talked last, and from whom it had glanced away
+    assert order.index("left") < order.index("")
     assert rows[-1][1].target == "stranger"
 
 

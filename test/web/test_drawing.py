@@ -24,7 +24,7 @@ from icu_gaze.web.view.cameras import SHOTS, holding
 from icu_gaze.web.view.panels import status as status_panels
 from icu_gaze.web.view.panels.directing import SPOTS
 from icu_gaze.web.view.panels.why import sentence
-from icu_gaze.web.view.snapshot import NodeStatus, Settings, Snapshot
+from icu_gaze.web.view.snapshot import NodeParameters, NodeStatus, Snapshot
 
 MARKUP = '"><b id="x">'
 PAN_TILT = """<robot name="r"><link name="base"/><link name="neck"/>
@@ -132,7 +132,7 @@ def test_a_look_without_a_contest_is_told_from_a_choice_that_was_missed():
 
 def test_a_stages_bar_fills_over_its_declared_time():
     snapshot = Snapshot(
-        settings={"event_evaluator": Settings({}, {"staged.hint.interruptible": 2.0})}
+        settings={"event_evaluator": NodeParameters({}, {"staged.hint.interruptible": 2.0})}
     )
     snapshot.hear_focus(Focus(0, "", Vec3()))
     snapshot.hear_events(Events(0, "", Pose(), Pose(), stage="interruptible"), None)

@@ -15,7 +15,7 @@ from icu_gaze.web.view.command_gate import CommandGate
 from icu_gaze.web.view.panels.parameter_controls import ParameterControl
 from icu_gaze.web.view.panels.tuning import LABELS, parameter_file
 from icu_gaze.web.view.server import Server
-from icu_gaze.web.view.snapshot import Settings, Snapshot
+from icu_gaze.web.view.snapshot import NodeParameters, Snapshot
 
 
 def as_received(name, declared):
@@ -30,7 +30,7 @@ def settings():
     for node in NODES:
         params = default_params(node)
         declared = {name: as_received(name, each) for name, each in declarations(params).items()}
-        found[node] = Settings(declared, values(params), defaults_of(node, declared))
+        found[node] = NodeParameters(declared, values(params), defaults_of(node, declared))
     return found
 
 

@@ -11,7 +11,7 @@ from icu_gaze.core.errors import InputError, unknown
 def share() -> Path:
     """The checkout when running from one, so that edits count at once; else the installed copy."""
     here = Path(__file__).resolve()
-    for folder in (here.parents[4], *(prefix / "share" / "icu_head" for prefix in here.parents)):
+    for folder in (here.parents[3], *(prefix / "share" / "icu_head" for prefix in here.parents)):
         if (folder / "package.xml").is_file() and (folder / "urdf").is_dir():
             return folder
     raise InputError(f"no share/icu_head folder lies above {here}: reinstall the package")

@@ -58,7 +58,7 @@ class Stance(NamedTuple):
         return window_on(frame.pixels(*(frame.pose.position + eyes + end * width for end in self)))
 
 
-class Body(NamedTuple):
+class PosedBody(NamedTuple):
     """A figure, in pixels of the image."""
 
     figure: Figure
@@ -68,12 +68,12 @@ class Body(NamedTuple):
     """The head, sized by the trunk: its shape in pixels over its shape in metres."""
 
     @staticmethod
-    def placed(figure: Figure, window: Window) -> "Body":
+    def placed(figure: Figure, window: Window) -> "PosedBody":
         pixels = window.to_image(figure.points)
         seen, metric = (shape[_TRUNK, :2].var(axis=0).sum() for shape in (pixels, figure.metric))
         u, v = pixels[_EYES].mean(axis=0).tolist()
         spot = Spot(u, v, max(1.0, math.sqrt(seen / max(metric, 1e-6)) * FACE_WIDTH))
-        return Body(figure, pixels, window.to_image(figure.axis), spot)
+        return PosedBody(figure, pixels, window.to_image(figure.axis), spot)
 
     @property
     def hides_lips(self) -> bool:

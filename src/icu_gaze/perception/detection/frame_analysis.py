@@ -8,7 +8,7 @@ import numpy as np
 
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.perception.detection import clothes, flow, heads
-from icu_gaze.perception.detection.bodies import Body, Stance, window_on
+from icu_gaze.perception.detection.bodies import PosedBody, Stance, window_on
 from icu_gaze.perception.detection.heads import FoundHead
 from icu_gaze.perception.detection.params import PerceptionParams
 from icu_gaze.perception.detection.posters import Posters
@@ -176,7 +176,7 @@ class FrameAnalysis:
         """Detectors need something of a face. The pose network also knows a back or a side."""
         for _ in range(2):  # its first answer only says where to look
             picture = window.cut(self._frame.image, POSE_SIDE, self.heads_in_sight(), smear=True)
-            body = Body.placed(self._models.pose(picture), window)
+            body = PosedBody.placed(self._models.pose(picture), window)
             if body.figure.score < self._params.search.sureness or not self._is_free(body.spot):
                 return
             window = window_on(body.axis)
@@ -255,16 +255,16 @@ class FrameAnalysis:
             return self._mesh(head.window, tries - 1)
         return head if self._shows(head.spot) else None
 
-    def _pose(self, window: Window, own: Spot) -> Body | None:
+    def _pose(self, window: Window, own: Spot) -> PosedBody | None:
         # The network goes for the clearest face that it can see, so it is shown only one.
         figure = self._models.pose(
             window.cut(self._frame.image, POSE_SIDE, self._others(own), smear=True)
         )
-        body = Body.placed(figure, window)
+        body = PosedBody.placed(figure, window)
         sure = figure.score >= self._params.body.confidence
         return body if sure and self._shows(body.spot) else None
 
-    def _head_of(self, body: Body, build: float = 1.0) -> FoundHead:
+    def _head_of(self, body: PosedBody, build: float = 1.0) -> FoundHead:
         spot = body.spot._replace(width=body.spot.width * build)
         head = heads.from_spot(spot, Window(*spot), self._frame)
         hips = body.axis[0]

@@ -61,7 +61,7 @@ class NodeStatus:
 
 
 @dataclass
-class Settings:
+class NodeParameters:
     """One node's parameters."""
 
     declared: Mapping[str, Declaration]
@@ -89,7 +89,7 @@ class Snapshot:
     spans: deque[Span] = field(default_factory=deque)
     stage_since: float = 0.0
     health: dict[str, NodeStatus] = field(default_factory=dict)
-    settings: dict[str, Settings] = field(default_factory=dict)
+    settings: dict[str, NodeParameters] = field(default_factory=dict)
 
     def advance(self, t: float) -> None:
         self.t = t

@@ -18,7 +18,7 @@ from icu_gaze.ros.runtime.descriptors import plain
 from icu_gaze.ros.runtime.node import IcuNode
 from icu_gaze.ros.tools.param import declaration_of, parameter_messages
 from icu_gaze.web.view.command_gate import Answer
-from icu_gaze.web.view.snapshot import STALE, Settings, Snapshot
+from icu_gaze.web.view.snapshot import STALE, NodeParameters, Snapshot
 
 PATIENCE = 4.0  # seconds for an answer
 LOOK_ROUND = 0.5  # seconds between searches for nodes that have started
@@ -121,7 +121,7 @@ class ViewParameters:
             if len(answer.values) == len(declared):
                 values = dict(zip(declared, map(_value, answer.values), strict=True))
                 defaults = defaults_of(node, declared)
-                self._snapshot.settings[node] = Settings(declared, values, defaults)
+                self._snapshot.settings[node] = NodeParameters(declared, values, defaults)
                 self._due[node] = self._snapshot.t + REFRESH
 
         self._call(node, "get_parameters", got, names=list(declared))

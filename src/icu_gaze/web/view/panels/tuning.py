@@ -11,7 +11,7 @@ from icu_gaze.web.drawing.markup import BAD, block, line
 from icu_gaze.web.view.command_gate import CommandGate
 from icu_gaze.web.view.panels.parameter_controls import ParameterControl
 from icu_gaze.web.view.panels.synced_controls import SyncedControl
-from icu_gaze.web.view.snapshot import Settings, Snapshot
+from icu_gaze.web.view.snapshot import NodeParameters, Snapshot
 
 Persona = Mapping[str, Mapping[str, object]]
 """Values by node and dotted name."""
@@ -119,7 +119,7 @@ class _Shelf:
             knob.show()
 
 
-def parameter_file(settings: Mapping[str, Settings]) -> str:
+def parameter_file(settings: Mapping[str, NodeParameters]) -> str:
     """What differs from the defaults, for any namespace.
 
     What is fixed at start is wiring, and is left to the launch file.
