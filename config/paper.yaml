@@ -1,4 +1,4 @@
-# iCu's published rules and nothing else. docs/attention.md and docs/motion.md explain each switch.
+# iCu's published rules and nothing else. docs/attention.md and docs/how-it-works/motion.md explain each switch.
 # The paper needs a task: without task_progress, there are only exogenous and spontaneous looks.
 
 /**:

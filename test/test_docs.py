@@ -27,18 +27,13 @@ def test_the_scenario_example_runs_and_each_part_of_it_has_an_effect():
     assert parts <= {d.focus.cause for d in decisions}
 
 
-def test_the_python_example_runs(capsys):
-    exec(example("scenarios.md", "python"), {})
-    assert capsys.readouterr().out.startswith("visitor greeting")
-
-
 def test_the_objects_example_loads(tmp_path):
-    (tmp_path / "objects.yaml").write_text(example("attention.md", "yaml"))
+    (tmp_path / "objects.yaml").write_text(example("tuning.md", "yaml"))
     assert load_objects(tmp_path / "objects.yaml").objects[0].weight == 2
 
 
 @pytest.mark.parametrize(
-    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")], ids=lambda p: p.name
 )
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for name, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):

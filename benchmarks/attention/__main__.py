@@ -1,4 +1,4 @@
-"""Prints the tables of docs/attention-figures.md: `python -m benchmarks.attention [STUDY]`."""
+"""Prints the tables of docs/how-it-works/figures.md: `python -m benchmarks.attention [STUDY]`."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""Prints the table of docs/bags.md: `python -m benchmarks.bags`."""
+"""Prints the table of docs/how-it-works/figures.md: `python -m benchmarks.bags`."""
 
 import os
 import subprocess

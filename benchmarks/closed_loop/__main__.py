@@ -1,4 +1,4 @@
-"""Prints the tables of docs/head-camera.md, or films what the camera saw in one run."""
+"""Prints the tables of docs/how-it-works/figures.md, or films what the camera saw in one run."""
 
 import argparse
 import math

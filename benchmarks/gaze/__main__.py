@@ -1,4 +1,4 @@
-"""Prints the table of docs/motion.md and draws its plots."""
+"""Prints the table of docs/how-it-works/figures.md and draws its plots."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""The pictures in docs/motion.md."""
+"""The pictures in docs/how-it-works/figures.md."""
 
 import numpy as np
 from matplotlib.figure import Figure

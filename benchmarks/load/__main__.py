@@ -1,4 +1,4 @@
-"""Prints the tables of docs/running.md: `python -m benchmarks.load [PART ...]`."""
+"""Prints the tables of docs/how-it-works/figures.md: `python -m benchmarks.load [PART ...]`."""
 
 import argparse
 import os

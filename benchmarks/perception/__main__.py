@@ -1,4 +1,4 @@
-"""Prints the accuracy and speed tables of docs/perception.md."""
+"""Prints the accuracy and speed tables of docs/how-it-works/figures.md."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/puzzle.md: `python -m benchmarks.puzzle [GAMES]`."""
+"""Prints the tables of docs/how-it-works/figures.md: `python -m benchmarks.puzzle [GAMES]`."""
 
 import sys
 from multiprocessing import Pool

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/voice.md."""
+"""Prints the tables of docs/how-it-works/figures.md."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Real recordings. With `-s`, each test prints its figure for docs/perception.md."""
+"""Real recordings. With `-s`, each test prints its figure for docs/how-it-works/figures.md."""
 
 from dataclasses import replace
 from itertools import groupby, islice
