@@ -5,7 +5,8 @@ from random import Random
 from statistics import mean
 
 from benchmarks.attention.runs import run, table
-from icu_gaze.attention.idle.gaito import GaitoParams, choose, gaito
+from icu_gaze.attention.idle.gaito import choose, gaito
+from icu_gaze.attention.idle_params import GaitoParams
 from icu_gaze.attention.scene import Scene
 from icu_gaze.core.events import Events
 from icu_gaze.core.geometry import Pose, Vec3

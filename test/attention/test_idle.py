@@ -8,7 +8,8 @@ from support.scenes import ALWAYS, choices, person, thing, watch
 
 from benchmarks.attention.idle import scene_of
 from benchmarks.attention.runs import shares, stretches
-from icu_gaze.attention.idle.gaito import GaitoParams, candidates, choose, gaito
+from icu_gaze.attention.idle.gaito import candidates, choose, gaito
+from icu_gaze.attention.idle_params import GaitoParams
 from icu_gaze.config import param_files
 from icu_gaze.config.params import updated, values
 from icu_gaze.core.errors import InputError

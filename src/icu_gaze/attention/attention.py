@@ -12,7 +12,7 @@ from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.rules.built_in import Rules, UserRule
 from icu_gaze.attention.rules.conversation import out_of_view
-from icu_gaze.attention.rules.dialogue import Nodding, asleep, has_thought
+from icu_gaze.attention.rules.dialogue import Nodding, asleep, has_stopped_thinking
 from icu_gaze.attention.rules.exploring import is_still_turning
 from icu_gaze.attention.rules.staged_gaze import is_outdated
 from icu_gaze.attention.rules.voice_search import is_search
@@ -102,12 +102,12 @@ class SelectiveAttention:
             elif isinstance(each, Conversation):
                 scene.floor.follow(each, scene)
             elif isinstance(each, UnseenVoice):
-                scene.floor.unseen_voice, scene.floor.listened = each.data, scene.t
+                scene.floor.unseen_voice, scene.floor.last_voice_report = each.data, scene.t
             elif isinstance(each, Gesture):
                 state.gestures = [*state.gestures[-MOST_GESTURES:], each]
         rules = state.rules.in_order(self._added)
-        scene.floor.observe(scene)
-        scene.selection.observe(scene)
+        scene.floor.observe(scene, scene.selection.cues.values())
+        scene.selection.observe(scene, scene.floor)
         for rule in rules:
             rule.observe(scene)
         if state.nodding.is_due(scene) and not state.gestures:
@@ -148,14 +148,14 @@ class SelectiveAttention:
             if running and rule.rank <= running.rank:
                 break
             if (running is None or self._may_interrupt(rule)) and (plan := rule.plan(scene)):
-                return self._adopt(plan + self._rest(running) if rule.returns else plan)
+                return self._adopt(plan + self._remainder(running) if rule.returns else plan)
         return ()
 
     def _running(self) -> Look | None:
         scene, look = self.state.scene, self.state.scene.look
         if look is None or look.rank is Rank.COMMANDED:
             return None
-        if has_thought(look, scene) or (is_search(look) and not look.duration):
+        if has_stopped_thinking(look, scene) or (is_search(look) and not look.duration):
             self.state.upcoming = ()
             return None
         target = scene.find(look.event.target)
@@ -180,7 +180,7 @@ class SelectiveAttention:
             return self.params.interruptions and self._has_lasted(self.params.shortest_look)
         return rule.interrupts == "at once"
 
-    def _rest(self, interrupted: Look | None) -> Plan:
+    def _remainder(self, interrupted: Look | None) -> Plan:
         """What is left of an interrupted plan, if it is worth coming back to."""
         if interrupted is None or interrupted.rank < Rank.SOCIAL or is_search(interrupted):
             return ()
@@ -242,7 +242,7 @@ class SelectiveAttention:
             claims=claims,
             expression=event.expression,
             intensity=event.intensity,
-            affect=_in_keeping(scene.events.affect, look),
+            affect=_affect_to_show(scene.events.affect, look),
             gesture=state.gesture.data if scene.t < state.gesture_ends else "",
             aversion_yaw=look.aversion[0],
             aversion_pitch=look.aversion[1],
@@ -257,7 +257,7 @@ class SelectiveAttention:
         )
 
 
-def _in_keeping(affect: Affect, look: Look) -> Affect:
+def _affect_to_show(affect: Affect, look: Look) -> Affect:
     """Approval of an act must not be hidden by sadness about an earlier one, nor the reverse."""
     sign = (
         {"positive": 1, "negative": -1}.get(look.event.expression) if look.rank is Rank.TASK else 0

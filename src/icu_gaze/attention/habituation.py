@@ -5,31 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from random import Random
 
-from icu_gaze.config.params import number, switch
+from icu_gaze.attention.params import HabituationParams
 from icu_gaze.core.chance import around
 from icu_gaze.core.events import Event
 from icu_gaze.core.geometry import easing
 from icu_gaze.core.system.json_values import unsaved
 
 FORGOTTEN = 0.01  # a threshold this low holds nothing back
-
-
-@dataclass(frozen=True)
-class HabituationParams:
-    """The parameters `habituation.*` of the `selective_attention` node."""
-
-    timed: bool = switch(True, "Habituate with time constants, not by iCu's rule for each cycle.")
-    per_source: bool = switch(True, "Keep a threshold for each source, not one for everything.")
-    rise_time: float = number(
-        1.5, 0.01, 600, "s", "Timed: how fast the threshold rises.", common=True
-    )
-    recovery_time: float = number(30, 0.01, 3600, "s", "Timed: how fast it falls again.")
-    hold: float = number(3, 0, 600, "s", "Timed: a pause this short does not end a stimulus.")
-    longest_rhythm: float = number(20, 0, 600, "s", "Timed: nor does a repeated one up to this.")
-    level: float = number(0.9, 0, 1, "", "Timed: habituated at this share of the stimulus.")
-    attenuation: float = number(30, 1, 1e4, "", "By cycle: the larger, the slower.")
-    ignore_time: float = number(3, 0, 600, "s", "By cycle: the mean time of ignoring.")
-    ignore_spread: float = number(0.5, 0, 1, "", "By cycle: the share by which that time varies.")
 
 
 def source(event: Event) -> str:

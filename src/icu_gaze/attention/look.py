@@ -8,6 +8,7 @@ from icu_gaze.core.events import Event, Kind
 from icu_gaze.core.focus import ConversationRole
 from icu_gaze.core.geometry import Vec3
 
+SHORTEST = 0.5  # seconds that a drawn look lasts at least; servos could not follow shorter ones
 FAR = 3.0  # metres; where a look in a bare direction comes to rest
 
 

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING
 
 from icu_gaze.attention.conversation.floor import Floor
 from icu_gaze.attention.look import Look, Rank, own_event
+from icu_gaze.attention.params import AttentionParams
 from icu_gaze.attention.selection import Selection
 from icu_gaze.core.chance import stream
 from icu_gaze.core.events import Events
@@ -15,9 +15,6 @@ from icu_gaze.core.people import Person
 from icu_gaze.core.stamps import LONGEST_STEP
 from icu_gaze.core.system.json_values import unsaved
 from icu_gaze.core.task import ObjectOfInterest
-
-if TYPE_CHECKING:
-    from icu_gaze.attention.params import AttentionParams
 
 VELOCITY_SMOOTHING = 0.3  # seconds; odometry is sampled unevenly
 FASTEST_DRIVE = 10.0  # m/s; anything faster is a localisation jump

@@ -1,34 +1,17 @@
 """iCu's selection: events wait while a look runs, and the strongest is taken when it ends."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from icu_gaze.attention.conversation.floor import Floor
 from icu_gaze.attention.habituation import Habituation, source
 from icu_gaze.attention.look import Look, Plan, Rank
-from icu_gaze.config.params import number
+from icu_gaze.attention.scene_view import SceneView
 from icu_gaze.core.chance import around
 from icu_gaze.core.events import Event, is_task
 from icu_gaze.core.focus import Claim
 
-if TYPE_CHECKING:
-    from icu_gaze.attention.scene import Scene
-
 OUT_OF_VIEW = 3  # a cue lasts this many times longer while nobody could see it repeated
-
-
-@dataclass(frozen=True)
-class SelectionParams:
-    """The parameters `selection.*` of the `selective_attention` node."""
-
-    spontaneous_force: float = number(
-        0.2, 0, 1, "", "An exogenous event must beat this.", common=True
-    )
-    endogenous_wait: float = number(4, 0, 3600, "s", "An endogenous event goes stale after this.")
-    exogenous_wait: float = number(1, 0, 3600, "s", "An exogenous event goes stale after this.")
-    gaze_spread: float = number(0.25, 0, 1, "", "The share by which an event's gaze time varies.")
 
 
 def is_cue(event: Event) -> bool:
@@ -50,27 +33,31 @@ class Selection:
     unanswered: set[str] = field(default_factory=set)
     habituation: Habituation = field(default_factory=Habituation)
 
-    def observe(self, scene: Scene) -> None:
+    def observe(self, scene: SceneView, floor: Floor) -> None:
         # The microphones hear the robot's own voice too.
-        deaf = scene.floor.robot_speaks
+        deaf = floor.robot_speaks
         events = [e for e in scene.events.events if not (deaf and e.cause == "sound")]
         if scene.params.conversation.enabled:
-            events = [event for event in events if scene.floor.circle.heeds(event, scene)]
+            events = [event for event in events if floor.circle.is_relevant(event, scene)]
         self.habituation.params = scene.params.habituation
         exogenous = (event for event in events if event.kind == "exogenous")
         self.habituation.step(exogenous, scene.t, scene.dt, scene.random("habituation"))
-        self.waiting = {k: event for k, event in self.waiting.items() if _holds(event, scene)}
+        self.waiting = {
+            k: event for k, event in self.waiting.items() if _is_still_waiting(event, scene)
+        }
         for event in events:
-            held = self.waiting.get(_place(event))
+            held = self.waiting.get(_slot(event))
             if held is None or is_task(event) or _supersedes(event, held):
-                self.waiting[_place(event)] = event
+                self.waiting[_slot(event)] = event
         self._follow_cues(events, scene)
 
-    def strongest(self, scene: Scene, among: Callable[[Event], bool]) -> Event | None:
+    def strongest(self, scene: SceneView, among: Callable[[Event], bool]) -> Event | None:
         rivals = filter(among, self.waiting.values())
         return max(rivals, key=lambda event: strength(event, scene), default=None)
 
-    def choose(self, scene: Scene, among: Callable[[Event], bool], rank: Rank, reason: str) -> Plan:
+    def choose(
+        self, scene: SceneView, among: Callable[[Event], bool], rank: Rank, reason: str
+    ) -> Plan:
         """A look at the strongest of some events, for about its gaze time."""
         if (event := self.strongest(scene, among)) is None:
             return ()
@@ -79,7 +66,7 @@ class Selection:
             Look(event, rank, reason, around(scene.random("selection"), event.gaze_time, spread)),
         )
 
-    def settle(self, winner: Event, scene: Scene) -> tuple[Claim, ...]:
+    def settle(self, winner: Event, scene: SceneView) -> tuple[Claim, ...]:
         """The winner, then all that it beat. In iCu those are dropped; with fairness they wait."""
         threshold = self.habituation.threshold
         claims = tuple(
@@ -88,12 +75,12 @@ class Selection:
         )
         if not scene.params.fairness.enabled:
             self.waiting.clear()
-        elif self.waiting.get(_place(winner)) == winner:
-            del self.waiting[_place(winner)]
+        elif self.waiting.get(_slot(winner)) == winner:
+            del self.waiting[_slot(winner)]
         return claims
 
-    def _follow_cues(self, events: list[Event], scene: Scene) -> None:
-        self.cues = {id_: cue for id_, cue in self.cues.items() if _stands(cue, scene)}
+    def _follow_cues(self, events: list[Event], scene: SceneView) -> None:
+        self.cues = {id_: cue for id_, cue in self.cues.items() if _is_still_valid(cue, scene)}
         for cue in filter(is_cue, events):
             before = self.cues.get(cue.user)
             if before is None or before.cause != cue.cause:
@@ -106,7 +93,7 @@ class Selection:
                 self.unanswered.discard(scene.target)
 
 
-def strength(event: Event, scene: Scene) -> float:
+def strength(event: Event, scene: SceneView) -> float:
     """Its force. With fairness, waiting raises a user's claim, and long attention lowers it."""
     params = scene.params.fairness
     if not params.enabled or event.kind != "endogenous":
@@ -115,20 +102,21 @@ def strength(event: Event, scene: Scene) -> float:
     return event.force + params.waiting_gain * waited - params.fatigue * scene.share(event.user)
 
 
-def _holds(event: Event, scene: Scene) -> bool:
+def _is_still_waiting(event: Event, scene: SceneView) -> bool:
     params = scene.params.selection
     wait = params.exogenous_wait if event.kind == "exogenous" else params.endogenous_wait
     gone = event.target and scene.find(event.target) is None
     return scene.t - event.stamp <= wait and not gone
 
 
-def _stands(cue: Event, scene: Scene) -> bool:
+def _is_still_valid(cue: Event, scene: SceneView) -> bool:
     person = scene.people.get(cue.user)
     patience = scene.params.company.cue_memory * (1 if person and person.visible else OUT_OF_VIEW)
     return person is not None and scene.t - cue.stamp <= patience
 
 
-def _place(event: Event) -> str:
+def _slot(event: Event) -> str:
+    """Its key in `waiting`, where only one event of each sort waits for each source."""
     if event.kind == "exogenous":
         return f"exogenous {source(event)}"
     return f"{'task' if is_task(event) else 'cue' if is_cue(event) else 'showing'} {event.user}"

@@ -20,6 +20,13 @@ _TURNS = {
     "began to speak": "new_speaker",
     "handing over the turn": "handover",
 }
+_FLOOR_NAMES = {
+    "told": "dialogue",
+    "sent": "requested",
+    "told_until": "dialogue_expires",
+    "last_word": "last_speech",
+    "glanced": "last_glance",
+}
 
 
 def role_of(reason: str) -> ConversationRole:
@@ -36,19 +43,21 @@ def from_version_1(saved: Any, stage: Any) -> dict[str, Any]:
         "nodding": fresh["nodding"],
         "gestures": [],
     }
-    scene, added = state["scene"], ("circle", "told", "sent", "told_until", "lapses", "glanced")
-    scene["floor"] |= {name: fresh["scene"]["floor"][name] for name in added}
-    scene["events"]["addressing"] = []
+    for name in ("circle", "dialogue", "requested", "dialogue_expires", "lapses", "last_glance"):
+        state["scene"]["floor"][name] = fresh["scene"]["floor"][name]
+    state["scene"]["events"]["addressing"] = []
     return state
 
 
 def attention_from_version_2(state: Any, stage: Any) -> Any:
-    """It did not listen for voices out of view."""
+    """It did not listen for voices out of view, and some fields of the floor had other names."""
     fresh = json.loads(to_json(type(stage)().state))
     state["rules"]["voice_search"] = fresh["rules"]["voice_search"]
     state["rules"]["exploring"]["has_turned"] = True
-    for name in ("unseen_voice", "listened"):
-        state["scene"]["floor"][name] = fresh["scene"]["floor"][name]
+    floor = state["scene"]["floor"] = _renamed(state["scene"]["floor"], _FLOOR_NAMES)
+    floor["circle"] = _renamed(floor["circle"], {"talk": "talk_share", "aside": "bystander_share"})
+    for name in ("unseen_voice", "last_voice_report"):
+        floor[name] = fresh["scene"]["floor"][name]
     return state
 
 
@@ -82,6 +91,10 @@ def _untagged(data: Any, numbered: dict[int, Any]) -> Any:
 
 def _without(old: dict[str, Any], names: str) -> dict[str, Any]:
     return {name: value for name, value in old.items() if name not in names.split()}
+
+
+def _renamed(old: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    return {names.get(name, name): value for name, value in old.items()}
 
 
 def _evaluator(old: dict[str, Any]) -> dict[str, Any]:

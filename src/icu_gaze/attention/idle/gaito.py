@@ -1,78 +1,18 @@
 """Gaito's idle gaze: what someone who is waiting looks at, by how far away it is."""
 
 import math
-from dataclasses import dataclass
 from random import Random
 
-from icu_gaze.attention.look import Look, Plan, Rank, own_event
+from icu_gaze.attention.idle_params import Cell, GaitoParams, Row
+from icu_gaze.attention.look import SHORTEST, Look, Plan, Rank, own_event
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import number, require_rising
 from icu_gaze.core.geometry import X_AXIS
 from icu_gaze.core.people import Person
 from icu_gaze.core.task import ObjectOfInterest
 
 Thing = Person | ObjectOfInterest
 
-ZONES = ("intimate", "personal", "social", "public", "beyond")
 BLIND_CONE_DEG = {"social": 90, "public": 150}
-SHORTEST = 0.5  # seconds
-
-
-@dataclass(frozen=True)
-class Cell:
-    probability: float = number(1, 0, 1, "", "How likely a look is in this zone.")
-    duration: float = number(2, SHORTEST, 600, "s", "The mean time of a look in this zone.")
-
-
-@dataclass(frozen=True)
-class Row:
-    intimate: Cell = Cell()
-    personal: Cell = Cell()
-    social: Cell = Cell()
-    public: Cell = Cell()
-    beyond: Cell = Cell()
-    preference: float = number(1, 0, 1, "", "How much the character cares for this kind.")
-
-
-@dataclass(frozen=True)
-class Zones:
-    intimate: float = number(0.46, 0, 100, "m", "Where the intimate zone ends.")
-    personal: float = number(1.2, 0, 100, "m", "Where the personal zone ends.")
-    social: float = number(3.7, 0, 100, "m", "Where the social zone ends.")
-    public: float = number(7.6, 0, 100, "m", "Where the public zone ends.")
-
-    def __post_init__(self) -> None:
-        require_rising(self, "idle.gaito.zones", *ZONES[:-1])
-
-    def of(self, distance: float) -> str:
-        return next((zone for zone in ZONES[:-1] if distance <= getattr(self, zone)), "beyond")
-
-
-@dataclass(frozen=True)
-class GaitoParams:
-    """The parameters `idle.gaito.*` of the `selective_attention` node."""
-
-    zones: Zones = Zones()
-    object: Row = Row(Cell(1, 6.0), Cell(1, 5.13), Cell(0.64, 4.8), Cell(1, 1.33), Cell(0.68, 5.9))
-    person: Row = Row(
-        Cell(0, SHORTEST), Cell(0.12, 2.43), Cell(0.47, 4.8), Cell(0.23, 2.3), Cell(0.25, 3.0)
-    )
-    duration_spread: float = number(2, 0, 600, "s", "How far a look strays from its mean time.")
-    memory: float = number(20, 0, 3600, "s", "What was looked at this recently is left out.")
-    extroversion: float = number(
-        0.5,
-        0,
-        1,
-        "",
-        "Below 0.5, the character looks away sooner when gaze is mutual.",
-        common=True,
-    )
-    central_deg: float = number(60, 0, 360, "degrees", "The width of the central view.")
-    peripheral_deg: float = number(180, 0, 360, "degrees", "The width of the peripheral view.")
-    approach_speed: float = number(0.25, 0, 100, "m/s", "Closing this fast is coming closer.")
-
-    def __post_init__(self) -> None:
-        require_rising(self, "idle.gaito", "central_deg", "peripheral_deg")
 
 
 def gaito(scene: Scene, params: GaitoParams, random: Random) -> Plan:

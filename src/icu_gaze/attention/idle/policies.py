@@ -2,38 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from icu_gaze.attention.idle.gaito import GaitoParams, gaito
-from icu_gaze.attention.idle.wander import WanderParams, wander
-from icu_gaze.attention.idle.weighted import WeightedParams, weighted
+from icu_gaze.attention.idle.gaito import gaito
+from icu_gaze.attention.idle.wander import wander
+from icu_gaze.attention.idle.weighted import weighted
+from icu_gaze.attention.idle_params import IdleParams
 from icu_gaze.attention.look import Look, Plan, Rank, look_along
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import text
-from icu_gaze.config.plugins import Plugins, load_class
-from icu_gaze.core.errors import InputError, unknown
+from icu_gaze.config.plugins import Plugins
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import X_AXIS
 from icu_gaze.core.system.json_values import unsaved
 
-BUILT_IN = ("gaito", "weighted", "wander")
 REST = 0.5  # seconds; then it asks again whether it can see
-
-
-@dataclass(frozen=True)
-class IdleParams:
-    """The parameters `idle.*` of the `selective_attention` node."""
-
-    policy: str = text(
-        "gaito", "gaito, weighted, wander, or your own as module:Class.", common=True
-    )
-    gaito: GaitoParams = GaitoParams()
-    weighted: WeightedParams = WeightedParams()
-    wander: WanderParams = WanderParams()
-
-    def __post_init__(self) -> None:
-        if ":" in self.policy:
-            load_class("idle.policy", self.policy, "plan")
-        elif self.policy not in BUILT_IN:
-            raise unknown("idle.policy", self.policy, BUILT_IN)
 
 
 @dataclass

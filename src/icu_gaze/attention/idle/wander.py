@@ -1,29 +1,16 @@
 """Looks at nothing: iCu's free viewing, and Gaito's default directions."""
 
 import math
-from dataclasses import dataclass
 from random import Random
 
+from icu_gaze.attention.idle_params import WanderParams
 from icu_gaze.attention.look import Plan, Rank, look_along
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import number, text
 from icu_gaze.core.chance import around
 from icu_gaze.core.geometry import Vec3
 
 FEW_DIRECTIONS = ((0.0, -0.3), (0.45, -0.6), (-0.45, -0.6))
 """Those of a long-glance character, as shares of the yaw and pitch ranges."""
-
-
-@dataclass(frozen=True)
-class WanderParams:
-    """The parameters `idle.wander.*` of the `selective_attention` node."""
-
-    glances: str = text("long", "Short and widely spread, or long and few.", "short", "long")
-    short_time: float = number(1.5, 0.5, 60, "s", "The mean time of a short glance.")
-    long_time: float = number(4, 0.5, 60, "s", "The mean time of a long glance.")
-    time_spread: float = number(0.5, 0, 1, "", "The share by which those times vary.")
-    yaw_deg: float = number(45, 0, 180, "degrees", "How far to either side the gaze wanders.")
-    pitch_deg: float = number(15, 0, 90, "degrees", "How far up and down it wanders.")
 
 
 def wander(scene: Scene, params: WanderParams, random: Random) -> Plan:

@@ -1,32 +1,14 @@
 """Gifford's weighted objects: the head dwells on one, while the eyes run a cycle of their own."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 
 from icu_gaze.attention.conversation import aversion
-from icu_gaze.attention.look import Look, Plan, Rank, own_event
+from icu_gaze.attention.idle_params import LONGEST_DWELL, WeightedParams
+from icu_gaze.attention.look import SHORTEST, Look, Plan, Rank, own_event
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import number, switch
 from icu_gaze.core.chance import around
 from icu_gaze.core.task import ObjectOfInterest
-
-SHORTEST = 0.5  # seconds
-LONGEST_DWELL = 600.0
-
-
-@dataclass(frozen=True)
-class WeightedParams:
-    """The parameters `idle.weighted.*` of the `selective_attention` node."""
-
-    person_weight: float = number(1, 0, 1e6, "", "A person's weight against the objects' own.")
-    speaker_gain: float = number(3, 0, 1e3, "", "The factor by which speaking raises it.")
-    dwell: float = number(3, SHORTEST, LONGEST_DWELL, "s", "For whatever has no dwell of its own.")
-    dwell_spread: float = number(1, 0, LONGEST_DWELL, "s", "How far that varies either way.")
-    look_away: bool = switch(True, "Let the eyes leave the object now and then.")
-    at_time: float = number(2, SHORTEST, 60, "s", "The mean time of the eyes on the object.")
-    away_time: float = number(0.8, SHORTEST, 60, "s", "The mean time of the eyes off it.")
-    away_deg: float = number(10, 1, 60, "degrees", "The farthest look-away point.")
-    cycle_spread: float = number(0.35, 0, 0.9, "", "The share by which times and speeds vary.")
 
 
 def weighted(scene: Scene, params: WeightedParams, random: Random) -> Plan:

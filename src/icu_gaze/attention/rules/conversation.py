@@ -1,19 +1,17 @@
 """Gaze in conversation: the UCL report's times at the partner and away, at Gifford's level."""
 
 import math
-from dataclasses import dataclass
 
 from icu_gaze.attention.conversation import aversion
-from icu_gaze.attention.look import Look, Plan, Rank, own_event
+from icu_gaze.attention.look import SHORTEST, Look, Plan, Rank, own_event
+from icu_gaze.attention.params import GAZE_LEVELS, ConversationParams, Role
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import number, switch, text
 from icu_gaze.core.chance import around, draw_evenly
 from icu_gaze.core.events import Event
 from icu_gaze.core.focus import ConversationRole
 from icu_gaze.core.geometry import clamp
 
-SHORTEST = 0.5  # seconds; servos could not follow the shortest draws of a plain exponential
 REASONS = {
     "speaking": "talking to the partner",
     "listening": "attending to the partner",
@@ -24,39 +22,7 @@ REASONS = {
 }
 GLANCE = 0.7  # seconds
 LULL = 6  # times as often it glances round while nobody else speaks
-GAZE_LEVELS = {"low": -1, "normal": 0, "high": 1}
-
-
-@dataclass(frozen=True)
-class Role:
-    """How the gaze is timed in one part of a conversation, speaking or listening."""
-
-    at_partner: float = number(2, SHORTEST, 60, "s", "The mean time of a look at the partner.")
-    away: float = number(2, SHORTEST, 60, "s", "The mean time of a look away.")
-    largest_deg: float = number(25, 1, 60, "degrees", "The largest look away.")
-
-
-@dataclass(frozen=True)
-class ConversationParams:
-    """The parameters `conversation.*` of the `selective_attention` node."""
-
-    enabled: bool = switch(True, "Time the gaze by who is speaking.")
-    model: str = text("inferred", "How the eyes look away.", "inferred", "original", "random")
-    gaze_level: str = text("normal", "How much eye contact.", *GAZE_LEVELS, common=True)
-    level_step: float = number(0.15, 0, 0.5, "", "What a gaze level adds to the partner's share.")
-    speaking: Role = Role(at_partner=1.8, away=2.1, largest_deg=27.5)
-    listening: Role = Role(at_partner=2.5, away=1.6, largest_deg=22.7)
-    simple_deg: float = number(15, 1, 60, "degrees", "The largest look away of the simple models.")
-    random_period: float = number(2, SHORTEST, 60, "s", "How often the random model looks anew.")
-    force: float = number(0.5, 0, 1, "", "Others' cues must beat this while the partner is silent.")
-    group_glance: float = number(1.5, SHORTEST, 60, "s", "The longest glance at a listener.")
-    turn_time: float = number(1.5, SHORTEST, 60, "s", "The least look at whoever gets the turn.")
-    glance_period: float = number(
-        24, 1, 600, "s", "In a group, how often it glances at another while someone speaks."
-    )
-    nods_per_minute: float = number(
-        1.8, 0, 30, "", "How often it nods while listening, per minute of speech.", common=True
-    )
+WAIT_WORTH = 20  # seconds of waiting for a glance that count as much as looking at the robot
 
 
 class TurnTaking(Rule):
@@ -92,7 +58,9 @@ def partner_event(partner: str, scene: Scene) -> Event:
 def out_of_view(scene: Scene) -> list[str]:
     """In a group's silence, those whom the head would neither see nor hear begin to speak."""
     floor = scene.floor
-    quiet = floor.partner and scene.t - floor.last_word > SHORTEST and len(floor.circle.members) > 1
+    quiet = (
+        floor.partner and scene.t - floor.last_speech > SHORTEST and len(floor.circle.members) > 1
+    )
     may_miss = scene.events.head_camera_fov and not floor.has_microphone(scene.t)
     members = floor.circle.members if quiet and may_miss else ()
     return [id_ for id_ in members if not scene.people[id_].visible]
@@ -106,7 +74,7 @@ def next_look(event: Event, scene: Scene) -> Look:
         return _glance(other, event, scene, "may be speaking, out of view", params.group_glance)
     floor = scene.floor
     period = params.glance_period / (1 if floor.speakers else LULL)
-    is_due = scene.t - floor.glanced >= period
+    is_due = scene.t - floor.last_glance >= period
     others = [id_ for id_ in floor.circle.members if id_ != partner and is_due]
     if params.model == "random" and not (others and scene.target == partner):
         return _look(event, scene, params.random_period, _aversion(scene))
@@ -115,9 +83,8 @@ def next_look(event: Event, scene: Scene) -> Look:
         return _look(event, scene, _draw(scene, at_partner=True))
     if not others:
         return _look(event, scene, _draw(scene, at_partner=False), _aversion(scene))
-    floor.glanced = scene.t
-    # Twenty seconds of waiting count as much as looking at the robot does.
-    other = max(others, key=lambda id_: floor.circle.merit(id_, scene) + scene.waited(id_) / 20)
+    floor.last_glance = scene.t
+    other = max(others, key=lambda id_: floor.merit(id_, scene) + scene.waited(id_) / WAIT_WORTH)
     duration = min(around(scene.random("talk"), GLANCE, 0.25), params.group_glance)
     return _glance(other, event, scene, "a glance at another participant", duration)
 

@@ -31,7 +31,7 @@ class Thinking(Rule):
         return (replace(look, aversion=away),)
 
 
-def has_thought(look: Look, scene: Scene) -> bool:
+def has_stopped_thinking(look: Look, scene: Scene) -> bool:
     return look.event.cause == "thinking" and scene.floor.state != "thinking"
 
 

@@ -6,19 +6,7 @@ from dataclasses import dataclass, replace
 from icu_gaze.attention.look import Plan, Rank, look_along
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import number, switch
 from icu_gaze.core.geometry import Vec3
-
-
-@dataclass(frozen=True)
-class DrivingParams:
-    """The parameters `driving.*` of the `selective_attention` node."""
-
-    enabled: bool = switch(True, "Look ahead while the robot drives.")
-    speed: float = number(0.1, 0.01, 100, "m/s", "The robot is driving above this speed.")
-    ahead_time: float = number(3, 0.1, 60, "s", "How long each look ahead lasts.")
-    aside_time: float = number(1, 0.1, 60, "s", "How long the gaze may be elsewhere in between.")
-    pitch: float = number(-0.15, -1.5, 1.5, "rad", "How far above the horizon it looks.")
 
 
 @dataclass

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from icu_gaze.attention.look import FAR, Look, Plan, Rank, own_event
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import number, switch
 from icu_gaze.core.geometry import X_AXIS, Vec3, clamp, wrap_angle
 
 BEARINGS = tuple(math.radians(degrees) for degrees in range(-180, 180, 10))
@@ -14,29 +13,16 @@ USABLE = 0.45  # of the angle of view, to either side: a face on the very edge i
 MEASURING_TURN = 0.15  # radians, by which perception has measured the camera
 
 
-@dataclass(frozen=True)
-class ExploringParams:
-    """The parameters `exploring.*` of the `selective_attention` node."""
-
-    enabled: bool = switch(True, "With a camera on the head, revisit people and scan the room.")
-    revisit_after: float = number(
-        15, 1, 3600, "s", "Look again at someone unseen for this long.", common=True
-    )
-    scan_after: float = number(12, 1, 3600, "s", "Scan a direction unseen for this long.")
-    scan_after_in_company: float = number(
-        30, 1, 3600, "s", "The same while someone is in view.", common=True
-    )
-    scan_deg: float = number(90, 0, 180, "degrees", "How far to either side scanning covers.")
-    gaze_time: float = number(1.5, 0.1, 60, "s", "How long a revisit or a scan lasts.")
-    walking_speed: float = number(0.4, 0, 100, "m/s", "Do not leave someone who is this fast.")
-    calm_time: float = number(2, 0, 600, "s", "Nor for this long after they stop, or after start.")
-    slow_neck: float = number(2, 0, 60, "s", "How much longer it may last for the head to arrive.")
-
-
 def neck_yaw(scene: Scene) -> float:
     """How far the face is turned to the left of the body."""
     events = scene.events
     return (events.body.orientation.inverse() @ events.head.orientation).rotate(X_AXIS).angles()[0]
+
+
+def bearings_in_view(yaw: float, scene: Scene) -> list[bool]:
+    """For each of the `BEARINGS`, whether the head's camera covers it with the neck at `yaw`."""
+    half = USABLE * scene.events.head_camera_fov
+    return [abs(wrap_angle(bearing - yaw)) <= half for bearing in BEARINGS]
 
 
 def is_still_turning(look: Look, position: Vec3, scene: Scene) -> bool:
@@ -119,7 +105,5 @@ class Exploring(Rule):
                 self.unseen[BEARINGS.index(bearing)] = 0.0
 
     def _cover(self, yaw: float, scene: Scene, dt: float = 0.0) -> None:
-        half = USABLE * scene.events.head_camera_fov
-        for index, bearing in enumerate(BEARINGS):
-            seen = abs(wrap_angle(bearing - yaw)) <= half
+        for index, seen in enumerate(bearings_in_view(yaw, scene)):
             self.unseen[index] = 0.0 if seen else self.unseen[index] + dt

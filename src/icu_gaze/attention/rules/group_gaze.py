@@ -1,23 +1,11 @@
 """Social cues: whom of the people present to attend to, with or without a conversation."""
 
-from dataclasses import dataclass
-
 from icu_gaze.attention.look import Look, Plan, Rank, own_event
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.rules import conversation
 from icu_gaze.attention.scene import Scene
 from icu_gaze.attention.selection import is_cue, is_showing, strength
-from icu_gaze.config.params import number
 from icu_gaze.core.events import Event
-
-
-@dataclass(frozen=True)
-class CompanyParams:
-    """The parameters `company.*` of the `selective_attention` node."""
-
-    cue_memory: float = number(2.5, 0.1, 600, "s", "A cue that is not repeated ends after this.")
-    margin: float = number(0.2, 0, 1, "", "A new cue that is this much stronger interrupts.")
-    look_back_time: float = number(1.2, 0.1, 60, "s", "The look back at who showed something.")
 
 
 class Shown(Rule):

@@ -5,24 +5,9 @@ from dataclasses import dataclass, field
 from icu_gaze.attention.look import Look, Plan, Rank
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import integer, number, switch
 from icu_gaze.core.events import is_task
 from icu_gaze.core.hints import HintClock, hint_event
 from icu_gaze.core.task import Hint
-
-
-@dataclass(frozen=True)
-class InitiativeParams:
-    """The parameters `initiative.*` of the `selective_attention` node."""
-
-    enabled: bool = switch(True, "Hint at what the task needs, unless the evaluator stages that.")
-    wait: float = number(
-        6, 0.1, 3600, "s", "The mean time of idle looking before a hint.", common=True
-    )
-    wait_spread: float = number(0.33, 0, 1, "", "The share by which that time varies.")
-    force: float = number(0.5, 0, 1, "", "A hint's force against the users' events.")
-    glance_time: float = number(1, 0.1, 60, "s", "How long each glance of a hint lasts.")
-    rounds: int = integer(2, 1, 20, "How often the gaze goes from the user to the object.")
 
 
 @dataclass

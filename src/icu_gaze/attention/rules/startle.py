@@ -7,22 +7,7 @@ from icu_gaze.attention.habituation import source
 from icu_gaze.attention.look import Look, Plan, Rank
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import integer, number, switch
 from icu_gaze.core.events import Event
-
-
-@dataclass(frozen=True)
-class StartleParams:
-    """The parameters `startle.*` of the `selective_attention` node."""
-
-    enabled: bool = switch(True, "Let a sudden event interrupt with a glance.")
-    force: float = number(0.7, 0, 1, "", "The least force that startles.", common=True)
-    familiarity: float = number(
-        0.5, 0, 1, "", "Nothing startles once habituation has reached this share of its force."
-    )
-    glance_time: float = number(0.8, 0.1, 60, "s", "How long the glance lasts.")
-    pause: float = number(3, 0, 600, "s", "The time before company is interrupted again.")
-    newcomers: int = integer(3, 1, 100, "How many newcomers may yet get a glance within a pause.")
 
 
 @dataclass

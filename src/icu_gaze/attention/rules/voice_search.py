@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from icu_gaze.attention.look import FAR, Look, Plan, Rank, own_event
 from icu_gaze.attention.rule import Rule
-from icu_gaze.attention.rules.exploring import BEARINGS, USABLE, neck_yaw
+from icu_gaze.attention.rules.exploring import BEARINGS, USABLE, bearings_in_view, neck_yaw
 from icu_gaze.attention.scene import Scene
-from icu_gaze.core.geometry import Vec3, clamp, wrap_angle
+from icu_gaze.core.geometry import Vec3, clamp
 from icu_gaze.core.people import Person
 
 LIPS_TIME = 0.5  # seconds in which moving lips are usually noticed
@@ -16,7 +16,7 @@ SEARCH_AFTER = 1.2  # seconds, or twice that in the middle of a speech, before t
 PAUSE = 0.4  # seconds of silence, after which the voice may be someone else's
 LONGEST_TRY = 3.0  # seconds, after which a place counts as tried although the neck never got there
 LONGEST_SEARCH = 15.0  # seconds of a voice whose speaker is never found
-FIRST_REST, LONGEST_REST = 20.0, 320.0  # seconds; a radio is ignored for longer each time
+FIRST_BACKOFF, LONGEST_BACKOFF = 20.0, 320.0  # seconds; a radio is ignored longer each time
 OVERSHOOT = 0.7  # of half the view, by which a search turns past the nearest untried bearing
 
 
@@ -41,23 +41,24 @@ class VoiceSearch(Rule):
     tried_for: float = 0.0
     bearing: int = 0
     """The index of the one that the running search is for."""
-    in_vain: float = 0.0
+    unexplained_for: float = 0.0
     """For how long voices have been heard since a speaker was last seen."""
-    rest: float = 0.0
-    rests_until: float = -math.inf
+    backoff: float = 0.0
+    """For how long voices were ignored after the last search that found nobody."""
+    ignores_until: float = -math.inf
 
     def observe(self, scene: Scene) -> None:
         found = any(each.visible and each.speaking for each in scene.people.values())
-        heard = scene.floor.hears_unseen_voice(scene.t) and scene.t >= self.rests_until
+        heard = scene.floor.hears_unseen_voice(scene.t) and scene.t >= self.ignores_until
         self.silence = 0.0 if found or heard else self.silence + scene.dt
         self.after_pause = not found and (self.after_pause or not heard)
-        self.in_vain = 0.0 if found else self.in_vain + scene.dt * heard
+        self.unexplained_for = 0.0 if found else self.unexplained_for + scene.dt * heard
         if found or self.silence > PAUSE:
             self.heard_for, self.watched, self.covered = 0.0, {}, [0.0] * len(BEARINGS)
         elif heard:
             self._watch(scene)
         if (look := scene.look) and is_search(look):
-            self.rest *= not found
+            self.backoff *= not found
             # Through a pause it stays, since the voice may go on from there.
             if found or scene.floor.robot_speaks or self._has_tried(look, scene):
                 scene.look = replace(look, duration=0.0)
@@ -68,15 +69,15 @@ class VoiceSearch(Rule):
         if self.heard_for < (LIPS_TIME if self.after_pause else PATIENT_TIME):
             return ()
         self.tried_for = 0.0
-        look = self._at_a_person(scene) if self.in_vain < LONGEST_SEARCH else None
+        look = self._at_a_person(scene) if self.unexplained_for < LONGEST_SEARCH else None
         wait = SEARCH_AFTER * (1 if self.after_pause else 2)
         if look is None and (self.heard_for < wait or scene.floor.circle.closed):
             return ()  # a short remark is not worth a search, nor is anything in a dialogue
-        if look is None and self.in_vain < LONGEST_SEARCH:
+        if look is None and self.unexplained_for < LONGEST_SEARCH:
             look = self._into_the_room(scene)
         if look is None:
-            self.rest, self.in_vain = clamp(2 * self.rest, FIRST_REST, LONGEST_REST), 0.0
-            self.rests_until = scene.t + self.rest
+            self.backoff = clamp(2 * self.backoff, FIRST_BACKOFF, LONGEST_BACKOFF)
+            self.ignores_until, self.unexplained_for = scene.t + self.backoff, 0.0
         return (look,) if look else ()
 
     def _watch(self, scene: Scene) -> None:
@@ -85,9 +86,8 @@ class VoiceSearch(Rule):
             id_: self.watched.get(id_, 0.0) + scene.dt * person.visible
             for id_, person in scene.people.items()
         }
-        half, facing = USABLE * scene.events.head_camera_fov, neck_yaw(scene)
-        for index, bearing in enumerate(BEARINGS):
-            self.covered[index] += scene.dt * (abs(wrap_angle(bearing - facing)) <= half)
+        for index, is_seen in enumerate(bearings_in_view(neck_yaw(scene), scene)):
+            self.covered[index] += scene.dt * is_seen
 
     def _at_a_person(self, scene: Scene) -> Look | None:
         untried = (p for p in scene.people.values() if self.watched.get(p.id, 0.0) < LIPS_TIME)
@@ -128,5 +128,5 @@ class VoiceSearch(Rule):
 def _likelihood(person: Person, scene: Scene) -> tuple[bool, bool, bool, float]:
     """Someone in view costs no turn. Then come the partner, and who has lately talked most."""
     floor, id_ = scene.floor, person.id
-    is_named, is_member = id_ == floor.told.partner, id_ in floor.circle.members
-    return person.visible, is_named, is_member, floor.circle.talk.get(id_, 0.0)
+    is_named, is_member = id_ == floor.dialogue.partner, id_ in floor.circle.members
+    return person.visible, is_named, is_member, floor.circle.talk_share.get(id_, 0.0)
