@@ -8,6 +8,7 @@ from pathlib import Path
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events
+from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, SpeechLevel
 from icu_gaze.head.profile import parse_profile
 from icu_gaze.messages.codec import read
@@ -51,10 +52,10 @@ class Robot(Controls):
         self._answer(lambda: "profile" in self._heard, PATIENCE)
         return list(parse_profile(self._heard["profile"], Path("its profile")).anatomy.gestures)
 
-    def _look(self, look: LookAt) -> str:
+    def _look(self, look: LookAt) -> Outcome:
         self._answer((sent := self._link.send_goal(look)).done, PATIENCE)
         self._answer((ended := sent.result().get_result_async()).done, look.duration + PATIENCE)
-        return str(ended.result().result.outcome)
+        return Outcome.parse(ended.result().result.outcome)
 
     def _shut_down(self) -> None:
         self._thread.join()

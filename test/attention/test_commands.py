@@ -18,7 +18,7 @@ def command():
         for request in requests:
             attention.inbox.put(request)
         focus = attention.step(Events(next(times), "odom", Pose(), Pose(), people=people))
-        return focus, attention.commands.outcomes
+        return focus, {id_: str(each) for id_, each in attention.commands.outcomes.items()}
 
     return step
 

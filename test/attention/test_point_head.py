@@ -42,7 +42,7 @@ def point(head, frame, axis):
             break
         if trajectory := pipeline.move(t, joints, Pose()):
             joints |= dict(zip(trajectory.joints, trajectory.points[0].positions, strict=True))
-    return outcomes[0], goals.transforms
+    return str(outcomes[0]), goals.transforms
 
 
 @pytest.mark.parametrize(

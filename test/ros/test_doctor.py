@@ -18,14 +18,13 @@ from support.graph import PATIENCE
 from tf2_msgs.msg import TFMessage
 from trajectory_msgs.msg import JointTrajectory
 
+from icu_gaze.doctor.examination import diagnose
 from icu_gaze.hardware.servo_file import Wiring
 from icu_gaze.ros.runtime.images import image_message
 from icu_gaze.ros.runtime.joints import joint_state_message
 from icu_gaze.ros.runtime.messages import message_type, to_time
 from icu_gaze.ros.runtime.node import LATCHED
-from icu_gaze.ros.tools.doctor.examination import SURE, Streaks, Verdict, diagnose
-from icu_gaze.ros.tools.doctor.observation import Finding
-from icu_gaze.ros.tools.doctor.observer import Observer
+from icu_gaze.ros.tools.doctor import Observer
 
 EYE = "eye_optical"
 
@@ -206,17 +205,3 @@ def test_a_doctor_that_is_held_up_as_on_a_busy_machine_does_not_blame_the_nodes(
     graph.repeat(0.1, lambda: command.popen.send_signal(next(signals)))
     graph.wait_for(lambda: command.popen.poll() is not None, "a verdict")
     assert command.wait() == 0, command.output
-
-
-def test_a_fault_is_sure_only_once_it_has_lasted_whatever_its_figures():
-    streaks = Streaks()
-
-    def sure_after(looks, *causes):
-        for look in range(looks):
-            streaks.add(Verdict([], [Finding(cause.format(look), "") for cause in causes]))
-        return streaks.are_sure
-
-    assert sure_after(SURE, "the stamps are 2.{} s stale")
-    assert not sure_after(SURE - 1, "the stamps are 3.{} s stale", "/late says nothing")
-    assert sure_after(1, "the stamps are 3.{} s stale")
-    assert not sure_after(1, "/late says nothing")

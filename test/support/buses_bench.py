@@ -74,7 +74,7 @@ class Bench:
 
     @property
     def trouble(self):
-        return "; ".join(filter(None, self.driver.troubles().values()))
+        return "; ".join(each.words for each in self.driver.troubles().values() if each)
 
 
 @dataclass

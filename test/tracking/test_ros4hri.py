@@ -133,4 +133,4 @@ def test_a_face_without_a_transform_is_named():
     stack = Stack()
     stack.humans.hear_ids("faces", ["f"])
     assert not stack.run(1)[-1].people
-    assert stack.humans.problem == "face_f is tracked, but no transform leads to it"
+    assert stack.humans.problem.words == "face_f is tracked, but no transform leads to it"

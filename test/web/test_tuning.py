@@ -1,4 +1,4 @@
-"""Controls come from the declarations, as they arrive through the parameter services."""
+"""Controls come from the declarations."""
 
 from dataclasses import replace
 
@@ -6,10 +6,8 @@ import pytest
 import yaml
 
 from icu_gaze.config import param_files
-from icu_gaze.config.catalog import NODES, default_params, defaults_of
+from icu_gaze.config.catalog import NODES, declarations_of, default_params
 from icu_gaze.config.params import declarations, values
-from icu_gaze.ros.runtime.descriptors import describe, to_parameter
-from icu_gaze.ros.tools.param import declaration_of
 from icu_gaze.web import access
 from icu_gaze.web.view.command_gate import CommandGate
 from icu_gaze.web.view.panels.parameter_controls import ParameterControl
@@ -18,31 +16,13 @@ from icu_gaze.web.view.server import Server
 from icu_gaze.web.view.snapshot import NodeParameters, Snapshot
 
 
-def as_received(name, declared):
-    descriptor = describe(declared)
-    descriptor.type = to_parameter(name, declared.default).type_.value
-    return declaration_of(descriptor)
-
-
 @pytest.fixture(scope="module")
 def settings():
     found = {}
     for node in NODES:
         params = default_params(node)
-        declared = {name: as_received(name, each) for name, each in declarations(params).items()}
-        found[node] = NodeParameters(declared, values(params), defaults_of(node, declared))
+        found[node] = NodeParameters(declarations(params), values(params), values(params))
     return found
-
-
-def test_a_declaration_survives_its_descriptor(settings):
-    for node in NODES:
-        for name, sent in declarations(default_params(node)).items():
-            got = settings[node].declared[name]
-            assert (got.accepts(), got.unit, got.choices) == (
-                sent.accepts(),
-                sent.unit,
-                sent.choices,
-            )
 
 
 def test_every_parameter_of_every_node_gets_a_control(settings):
@@ -78,4 +58,4 @@ def test_the_saved_file_holds_what_was_changed_and_leaves_out_the_wiring(setting
 
 
 def test_a_node_under_another_name_has_its_defaults_too(settings):
-    assert defaults_of("voice_left", settings["voice"].declared) == settings["voice"].values
+    assert declarations_of("voice_left", settings["voice"].values) == settings["voice"].declared

@@ -2,23 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
 
 from icu_gaze.attention.look import Look, Rank, own_event
 from icu_gaze.attention.scene import Scene
-from icu_gaze.config.params import number
 from icu_gaze.core.errors import not_among
+from icu_gaze.core.problems import Outcome, OutcomeCode
 from icu_gaze.core.requests import CancelLook, LookAt
 from icu_gaze.core.system.json_values import unsaved
-
-Outcome = Literal["done", "cancelled", "replaced", "outranked", "lost"]
-
-
-@dataclass(frozen=True)
-class CommandParams:
-    """The parameters `commands.*` of the `selective_attention` node."""
-
-    glance_time: float = number(1, 0.1, 60, "s", "How long a glance lasts, unless it says.")
 
 
 @dataclass
@@ -27,8 +17,8 @@ class Commands:
 
     active: LookAt | None = None
     since: float = 0.0
-    outcomes: dict[str, str] = unsaved(dict)
-    """Of the commands that ended in the last step: an `Outcome`, or why one was refused."""
+    outcomes: dict[str, Outcome] = unsaved(dict)
+    """Of the commands that ended in the last step, by id."""
 
     def step(self, requests: list[LookAt | CancelLook], scene: Scene) -> Look | None:
         self.outcomes = {}
@@ -65,14 +55,14 @@ class Commands:
             self.active = request
         elif request.target and scene.find(request.target) is None:
             error = not_among("target", request.target, (*scene.people, *scene.objects))
-            self.outcomes[request.id] = f"refused: {error}"
+            self.outcomes[request.id] = Outcome("refused", str(error))
         elif self.active and request.priority < self.active.priority:
-            self.outcomes[request.id] = "outranked"
+            self.outcomes[request.id] = Outcome("outranked")
         else:
             self._end("replaced")
             self.active, self.since = request, scene.t
 
-    def _end(self, outcome: Outcome) -> None:
+    def _end(self, code: OutcomeCode) -> None:
         if self.active:
-            self.outcomes[self.active.id] = outcome
+            self.outcomes[self.active.id] = Outcome(code)
         self.active = None

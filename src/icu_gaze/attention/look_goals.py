@@ -8,6 +8,7 @@ from icu_gaze.config.params import number
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import X_AXIS, Z_AXIS, Vec3
+from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import CancelLook, LookAt
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
@@ -40,7 +41,7 @@ class Goal:
     is_cancelled: Callable[[], bool]
     feed_back: Callable[[float, float], None]
     """Takes the gaze's error, and the time since the goal came."""
-    finish: Callable[[str], None]
+    finish: Callable[[Outcome], None]
     pointing_frame: str = ""
     pointing_axis: Vec3 = Vec3()
     """What must point at the position, if that is not the gaze."""
@@ -57,7 +58,7 @@ class Goal:
         if not self.pointing_frame and self.pointing_axis.unit() not in (Vec3(), X_AXIS, Z_AXIS):
             raise InputError(f"pointing_axis {tuple(self.pointing_axis)} needs a pointing_frame")
 
-    def end(self, outcome: str) -> None:
+    def end(self, outcome: Outcome) -> None:
         if not self.ended:
             self.ended = True
             self.finish(outcome)
@@ -82,13 +83,13 @@ class LookGoals:
             if goal.is_cancelled() or now - goal.arrived >= params.hold:
                 self._tell(CancelLook(id_))
                 if goal.sent is None:
-                    goal.end("cancelled")
+                    goal.end(Outcome("cancelled"))
                 continue
             try:
                 look = self._placed(goal, frame, head)
             except InputError as error:
                 self._tell(CancelLook(id_))
-                goal.end(f"refused: {error}")
+                goal.end(Outcome("refused", str(error)))
                 continue
             if look and look != goal.sent:
                 goal.sent = look
@@ -98,7 +99,7 @@ class LookGoals:
         self,
         now: float,
         focus: Focus,
-        outcomes: Mapping[str, str],
+        outcomes: Mapping[str, Outcome],
         head: Head | None,
         params: PointHeadParams,
     ) -> None:
@@ -115,7 +116,7 @@ class LookGoals:
             if goal.sent is None and now - goal.received > PATIENCE:
                 missing = goal.frame if goal.point is None else goal.pointing_frame
                 why = f"no transform from '{missing}'" if missing else "no events arrive"
-                self._goals.pop(id_).end(f"refused: {why}")
+                self._goals.pop(id_).end(Outcome("refused", why))
 
     def release(self, priority: int) -> bool:
         """Give the gaze back to attention, unless a goal of a higher priority has it."""
@@ -123,12 +124,12 @@ class LookGoals:
             return False
         for id_ in self._goals:
             self._tell(CancelLook(id_))
-        self.abort_all("replaced")
+        self.abort_all(Outcome("replaced"))
         return True
 
-    def abort_all(self, why: str) -> None:
+    def abort_all(self, outcome: Outcome) -> None:
         while self._goals:
-            self._goals.popitem()[1].end(why)
+            self._goals.popitem()[1].end(outcome)
 
     def _placed(self, goal: Goal, frame: str, head: Head | None) -> LookAt | None:
         own, transforms = goal.frame or frame, self.transforms
@@ -182,4 +183,4 @@ def _follow(goal: Goal, now: float, error: float, params: PointHeadParams) -> No
     stuck = now - goal.improved > SETTLED and now - goal.received > PATIENCE
     if now - goal.received >= goal.min_duration and (there or stuck):
         goal.arrived = now if there else -math.inf
-        goal.end("done" if there else "out of reach")
+        goal.end(Outcome("done" if there else "out of reach"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
-from icu_gaze.config.params import Value, declarations, switch, values
+from icu_gaze.config.params import Declaration, declarations, switch
 
 # Those that are slow to import come last, for searches that import one after another.
 _PARAMS = {
@@ -42,10 +42,11 @@ def default_params(node: str) -> Any:
     return resolve_name(f"icu_gaze.{_PARAMS[node]}")()
 
 
-def defaults_of(node: str, names: Collection[str]) -> dict[str, Value]:
+def declarations_of(node: str, names: Collection[str]) -> dict[str, Declaration]:
     """Of a running node. One that was given another name is known by its parameters' `names`."""
-    each = (values(default_params(kind)) for kind in ([node] if node in NODES else NODES))
-    return next((found for found in each if node in NODES or found.keys() == set(names)), {})
+    each = (declarations(default_params(kind)) for kind in ([node] if node in NODES else NODES))
+    found = next((found for found in each if node in NODES or found.keys() == set(names)), {})
+    return {name: declared for name, declared in found.items() if name in names}
 
 
 def owner(parameter: str) -> str | None:

@@ -6,14 +6,17 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cache
 
+from icu_gaze.core.problems import ProblemCode
+
 LONGEST_MESSAGE, LONGEST_WORD = 1000, 200  # characters
 
 
 class InputError(ValueError):
     """A bad file, value or device. Its message is one line that names the cause."""
 
-    def __init__(self, message: object = "") -> None:
+    def __init__(self, message: object = "", code: ProblemCode = "other") -> None:
         """It may quote the input, which can be of any length and hold any character."""
+        self.code: ProblemCode = code
         words = _shortened(str(message), LONGEST_MESSAGE).split(" ")
         line = " ".join(_shortened(word, LONGEST_WORD) for word in words)
         super().__init__("".join(c if c.isprintable() else repr(c)[1:-1] for c in line))
@@ -28,11 +31,13 @@ def _shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2 - 2]}...{text[-most // 2 + 2 :]}"
 
 
-def unknown(what: str, name: object, valid: Iterable[str]) -> InputError:
+def unknown(
+    what: str, name: object, valid: Iterable[str], code: ProblemCode = "other"
+) -> InputError:
     """An error for a name that does not exist, which offers the nearest one that does."""
     nearest = get_close_matches(str(name)[:80], list(valid), n=1, cutoff=0.0)
     cure = f"; the nearest valid name is '{nearest[0]}'" if nearest else ""
-    return InputError(f"unknown {what} '{_shortened(str(name), 80)}'{cure}")
+    return InputError(f"unknown {what} '{_shortened(str(name), 80)}'{cure}", code)
 
 
 def not_among(what: str, name: object, valid: Iterable[str]) -> InputError:
@@ -48,7 +53,7 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error}", error.code) from None
 
 
 @cache  # the same file is read for each stage, or played again and again

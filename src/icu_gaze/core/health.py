@@ -1,13 +1,17 @@
 """What a node says about itself, in its log and on /diagnostics. A replay only logs it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.problems import Problem, ProblemCode
 
 OK, WARN, ERROR = range(3)  # as in DiagnosticStatus
+PROBLEM_KEY = "problem: "
+"""In a status's values, this and a code make the key of a problem's words."""
+UNREPORTED_JOINTS = "unreported joints"
 
 
 class Health:
@@ -18,37 +22,45 @@ class Health:
         """Figures to show beside the status."""
         self.counts: Counter[str] = Counter()
         self._logger, self._is_starting = logger, is_starting
-        self._problems: dict[str, tuple[int, str]] = {}
+        self._problems: dict[str, tuple[int, Problem]] = {}
         self._logged: set[str] = set()
-        self._incidents: dict[str, str] = {}
+        self._incidents: dict[str, Problem] = {}
 
-    def problem(self, key: str, message: str, *, error: bool = False, quiet: bool = False) -> None:
-        """A state that lasts until it is cleared. It is logged once, when first not `quiet`."""
+    def report(
+        self,
+        key: str,
+        problem: object,
+        code: ProblemCode = "other",
+        *,
+        error: bool = False,
+        quiet: bool = False,
+    ) -> None:
+        """A state that lasts until a false `problem` clears it. It is logged once, unless `quiet`.
+
+        A `Problem` or an `InputError` brings its own code.
+        """
+        if not problem:
+            self.clear(key)
+            return
         if key not in self._logged and not quiet:
             self._logged.add(key)
-            self._logger.warning(message)
-        self._problems[key] = (ERROR if error else WARN, message)
+            self._logger.warning(str(problem))
+        code = problem.code if isinstance(problem, Problem | InputError) else code
+        self._problems[key] = ERROR if error else WARN, Problem(code, str(problem))
 
-    def report(self, key: str, message: object, *, quiet: bool = False) -> None:
-        """A problem for as long as there is a message."""
-        if message:
-            self.problem(key, str(message), quiet=quiet)
-        else:
-            self.clear(key)
-
-    def lacks(self, key: str, message: object) -> None:
+    def lacks(self, key: str, problem: object, code: ProblemCode = "other") -> None:
         """Like `report`, for what another node supplies: while they start, it is not logged."""
-        self.report(key, message, quiet=bool(message) and self._is_starting())
+        self.report(key, problem, code, quiet=bool(problem) and self._is_starting())
 
     def clear(self, key: str) -> None:
         self._problems.pop(key, None)
         self._logged.discard(key)
 
-    def count(self, key: str, message: str = "") -> None:
+    def count(self, key: str, message: str = "", code: ProblemCode = "other") -> None:
         """Count an incident. A message shows in the next status, and in the log ever less often."""
         self.counts[key] += 1
         if message:
-            self._incidents[key] = message
+            self._incidents[key] = Problem(code, message)
             times = self.counts[key]
             if str(times).rstrip("0") == "1":
                 self._logger.warning(message if times == 1 else f"{message} ({times} times)")
@@ -62,11 +74,26 @@ class Health:
             self.drop(topic, error)
 
     def drop(self, topic: str, error: InputError) -> None:
-        self.count(f"bad {topic}", f"dropped a message on {topic}: {error}")
+        code = "dropped_input" if error.code == "other" else error.code
+        self.count(f"bad {topic}", f"dropped a message on {topic}: {error}", code)
 
-    def summary(self) -> tuple[int, str]:
-        """The level and message of the next status."""
+    def status(self) -> tuple[int, str, list[tuple[str, str]]]:
+        """The level, the message and the key-values of the next status."""
         notes = [*self._problems.values(), *((WARN, each) for each in self._incidents.values())]
         self._incidents.clear()
         level = max((level for level, _ in notes), default=OK)
-        return level, "; ".join(message for _, message in notes) or "ok"
+        pairs = [(key, str(value)) for key, value in (self.values | self.counts).items()]
+        pairs += [(PROBLEM_KEY + problem.code, problem.words) for _, problem in notes]
+        return level, "; ".join(problem.words for _, problem in notes) or "ok", pairs
+
+
+def read_key_values(pairs: Iterable[Any]) -> tuple[dict[str, str], list[Problem]]:
+    """The figures and the problems in the `KeyValue` messages of a status."""
+    figures, problems = {}, []
+    for pair in pairs:
+        if pair.key.startswith(PROBLEM_KEY):
+            code = cast(ProblemCode, pair.key.removeprefix(PROBLEM_KEY))
+            problems.append(Problem(code, pair.value))
+        else:
+            figures[pair.key] = pair.value
+    return figures, problems

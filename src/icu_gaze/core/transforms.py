@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.stamps import MAX_SKEW
 
@@ -12,7 +13,7 @@ SILENT = 1.5  # seconds, after which a link gives way to a static one that it ha
 GONE = 60.0  # seconds of silence; a ROS4HRI stack makes new frames for each passer-by
 
 
-class MissingTransformError(LookupError):
+class MissingTransformError(InputError):
     """No chain of transforms joins two frames."""
 
 
@@ -162,7 +163,9 @@ class Transforms:
         """The frames from each end up to their common ancestor, without it."""
         down, up = self._ancestry(target), self._ancestry(source)
         if down[-1] != up[-1]:
-            raise MissingTransformError(f"no transform from '{source}' to '{target}'")
+            raise MissingTransformError(
+                f"no transform from '{source}' to '{target}'", "no_transform"
+            )
         return [f for f in down if f not in up], [f for f in up if f not in down]
 
     def _ancestry(self, frame: str) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from icu_gaze.config.params import number
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import clamp
+from icu_gaze.core.problems import Problem, ProblemCode
 from icu_gaze.hardware.buses.bus import Bus, ServoError, ServoStatus
 from icu_gaze.hardware.servo_file import Servo, Wiring
 from icu_gaze.head.limits import DrivenJoint
@@ -50,7 +51,7 @@ class Axis:
         self.commanded = False
         """Whether a trajectory has come since the servo was turned on. An older one is stale."""
         self.status = ServoStatus()
-        self.trouble = ""
+        self.trouble = Problem()
         self.identified = False
         self.due = -math.inf
         """When to try next to turn the servo on."""
@@ -90,17 +91,18 @@ class Axis:
         try:
             self.bus.hold(servo, self._fit_to_start(own))
         except ServoError as error:
-            self.trouble = f"{self.label} {error}"
+            code = "servo_fault" if error.code == "other" else error.code
+            self.trouble = Problem(code, f"{self.label} {error}")
             self.bus.release(servo)  # a driver that was killed leaves it on
             return
-        self.goal, self.trouble, self.commanded = self.measured, "", False
+        self.goal, self.trouble, self.commanded = self.measured, Problem(), False
         self._since, self._set_off, self._stuck_for = t, t, 0.0
         self._misses, self._hot, self._retreat, self._tugged_for = 0, False, 0.0, 0.0
 
     def lose(self, why: str = "") -> None:
         self.measured = self.goal = None
         self.identified = False
-        self.trouble = why and f"{self.label} {why}"
+        self.trouble = Problem("servo_fault", why and f"{self.label} {why}")
 
     def observe(self, position: float | None, t: float, dt: float) -> None:
         if position is None:
@@ -120,7 +122,7 @@ class Axis:
         elif advance < 0:
             self._mark, self._retreat = position, self._retreat - advance
         if self._ignores_a_tug(position, abs(error), dt) or self._stuck_for >= self._patience():
-            self._let_go("is jammed or held", t)
+            self._let_go("jammed", "is jammed or held", t)
 
     def examine(self, t: float) -> None:
         """Read the servo's slower signs."""
@@ -135,11 +137,11 @@ class Axis:
         heat = min(status.temperature or 0 for status in (before, self.status))
         if heat >= self.params.max_temperature:
             self._hot = True
-            self._let_go(f"is hot, at {heat:g} °C", t)
-        elif self.status.fault:
-            self._let_go(f"reports {self.status.fault}", t)
+            self._let_go("overheated", f"is hot, at {heat:g} °C", t)
+        elif self.status.alarms:
+            self._let_go(self.status.alarms[0].code, f"reports {self.status.fault}", t)
         elif not self.status.powered:
-            self._let_go("turned itself off, as when its supply dips", t)
+            self._let_go("servo_fault", "turned itself off, as when its supply dips", t)
 
     def approach(self, angle: float, t: float, dt: float) -> float | None:
         """The next goal on the way to `angle`, or None if nothing may be sent."""
@@ -184,7 +186,7 @@ class Axis:
             raise ServoError("does not tell its position")
         if heat >= self.params.max_temperature - COOLING * self._hot:
             self._hot = True
-            raise ServoError(f"is hot, at {heat:g} °C, so it was let go")
+            raise ServoError(f"is hot, at {heat:g} °C, so it was let go", "overheated")
         # A servo would snap to its own limit, whatever goal it was given.
         if not own[0] <= at <= own[1] or self._ends[0] > self._ends[1]:
             limits = "{:g} to {:g}".format(*own)
@@ -194,8 +196,8 @@ class Axis:
             raise ServoError(f"is at {at:g}, far out of range: turn it by hand, or icu calibrate")
         return at
 
-    def _let_go(self, why: str, t: float) -> None:
+    def _let_go(self, code: ProblemCode, why: str, t: float) -> None:
         self._rests = min(self._rests + 1, 10) if t - self._since < LONGEST_REST else 1
         self.due = t + min(self.params.rest_time * 2 ** (self._rests - 1), LONGEST_REST)
-        self.goal, self.trouble = None, f"{self.label} {why}, so it was let go"
+        self.goal, self.trouble = None, Problem(code, f"{self.label} {why}, so it was let go")
         self.bus.release(self.servo.id)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
 from icu_gaze.core.errors import InputError, located
+from icu_gaze.core.problems import Problem
 from icu_gaze.expression.safety.feedback import unmeasured
 from icu_gaze.hardware.driver import Driver, ServoDriverNodeParams
 from icu_gaze.hardware.parking import park_and_close
@@ -57,7 +58,7 @@ class ServoBody:
         self._head, self._params = head, params
         self.positions: dict[str, float] = {}
         self.commanded = dict(head.rest)
-        self._troubles: dict[str, str] = {}
+        self._troubles: dict[str, Problem] = {}
         self._offset: float | None = None
 
     def advance(self, t: float) -> None:
@@ -66,7 +67,7 @@ class ServoBody:
         self._driver.step(t + self._offset)
         before, self._troubles = self._troubles, self._driver.troubles()
         for key, trouble in self._troubles.items():
-            if trouble != before.get(key, ""):
+            if trouble.words != before.get(key, Problem()).words:
                 logging.warning("%s", trouble or f"{key} works again")
         self.positions = self._driver.estimated() | self._driver.measured()
 

@@ -7,6 +7,7 @@ from itertools import chain
 from icu_gaze.config.params import RobotParams, integer, number, switch, text
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.geometry import clamp
+from icu_gaze.core.problems import Problem
 from icu_gaze.hardware.axis import Axis, SafetyParams
 from icu_gaze.hardware.buses.bus import Bus
 from icu_gaze.hardware.buses.opening import make_bus
@@ -83,7 +84,7 @@ class Driver:
                 positions[name] = axis.angle(axis.measured if axis.goal is None else axis.goal)
         return positions
 
-    def troubles(self) -> dict[str, str]:
+    def troubles(self) -> dict[str, Problem]:
         """For each bus and joint, what keeps it from moving, or nothing."""
         buses = {f"bus {name}": servos.trouble for name, servos in self._chains.items()}
         return buses | {f"joint {name}": axis.trouble for name, axis in self.axes.items()}

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from icu_gaze.core.problems import Problem
 from icu_gaze.hardware.axis import RETRY, Axis
 from icu_gaze.hardware.buses.bus import Bus, BusError, BusStartingError
 
@@ -15,7 +16,7 @@ class ServoChain:
     """One bus, with the axes that are on it."""
 
     def __init__(self, bus: Bus, axes: Sequence[Axis]) -> None:
-        self.trouble = ""
+        self.trouble = Problem()
         self._bus, self._axes = bus, axes
         self._is_open = False
         self._open_at = self._connect_at = self._examine_at = -math.inf
@@ -25,7 +26,7 @@ class ServoChain:
         try:
             if not self._is_open and t >= self._open_at:
                 self._bus.open()
-                self._is_open, self.trouble = True, ""
+                self._is_open, self.trouble = True, Problem()
             if self._is_open:
                 self._read(t, dt)
                 self._write(angles, t, dt)
@@ -35,7 +36,8 @@ class ServoChain:
         except BusError as error:
             self.close(release=False)
             self._open_at = t + RETRY
-            self.trouble = f"{', '.join(axis.joint.name for axis in self._axes)}: {error}"
+            joints = ", ".join(axis.joint.name for axis in self._axes)
+            self.trouble = Problem("servo_fault", f"{joints}: {error}")
 
     def close(self, *, release: bool) -> None:
         for axis in self._axes:

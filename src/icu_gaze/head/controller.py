@@ -38,9 +38,9 @@ def check(trajectory: Trajectory, joints: Sequence[str], now: float) -> None:
     """The controller's own checks, and one more: it would pass NaN on to the hardware."""
     for name in trajectory.joints:
         if name not in joints:
-            raise unknown("joint", name, joints)
+            raise unknown("joint", name, joints, "wrong_head")
     if len(trajectory.joints) != len(joints) or len(set(trajectory.joints)) != len(joints):
-        raise InputError(f"a trajectory must name each of {list(joints)} once")
+        raise InputError(f"a trajectory must name each of {list(joints)} once", "wrong_head")
     if not trajectory.points:
         raise InputError("a trajectory needs at least one point")
     for i, point in enumerate(trajectory.points):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from icu_gaze.core.geometry import OPTICAL, X_AXIS, Z_AXIS, Pose, Vec3
+from icu_gaze.core.problems import Problem
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
 
@@ -22,7 +23,7 @@ class Placement(NamedTuple):
     robot_eyes: Vec3
     on_head: bool = False
     assumed: bool = False
-    problem: str = ""
+    problem: Problem = Problem()
 
 
 @dataclass(frozen=True)
@@ -69,19 +70,21 @@ class CameraMount:
         transforms, head, fixed = self.transforms, self.head, self._fixed_frame()
         if not transforms.connects(fixed, camera):
             face = self._link(head.mount_link, stamp) @ head.face_at_rest
-            problem = (
+            problem = Problem(
+                "no_transform",
                 f"no transform from '{camera}' to '{fixed}': "
-                "assuming that the camera is where the face is at rest"
+                "assuming that the camera is where the face is at rest",
             )
             return Placement(fixed, face @ OPTICAL, face.position, assumed=True, problem=problem)
         pose = transforms.lookup(fixed, camera, stamp)
-        stale = stamp - transforms.known_until(fixed, camera) > OUT_OF_DATE
+        is_stale = stamp - transforms.known_until(fixed, camera) > OUT_OF_DATE
+        stale = f"the transform from '{camera}' to '{fixed}' is out of date" if is_stale else ""
         return Placement(
             fixed,
             self._optical(pose),
             self._link(head.skull_link, stamp).apply(head.face.position),
             self._is_on_head(camera),
-            problem=f"the transform from '{camera}' to '{fixed}' is out of date" if stale else "",
+            problem=Problem("stale_transform", stale),
         )
 
     def newest(self, camera: str, now: float) -> tuple[float, Pose] | None:

@@ -105,7 +105,7 @@ class Robot:
     def source(self, joint: str) -> Mimic:
         """The joint that really sets this one, through any mimics: itself, for most."""
         if joint not in self._sources:
-            raise unknown("joint", joint, self.joints)
+            raise unknown("joint", joint, self.joints, "wrong_head")
         return self._sources[joint]
 
     def position(self, joint: str, positions: Mapping[str, float]) -> float:

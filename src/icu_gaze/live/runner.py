@@ -9,6 +9,7 @@ from threading import Thread
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events
+from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import Conversation, LookAt
 from icu_gaze.hardware.bodies import Joints, ScriptedBody, ServoBody
 from icu_gaze.live.camera_source import CameraSource
@@ -55,7 +56,7 @@ class Runner(Controls):
         self.head = self.pipeline.head
         self._records: SimpleQueue[Decision | Tick] | None = SimpleQueue() if record else None
         self._decision: Decision | None = None
-        self._outcomes: dict[str, str] = {}
+        self._outcomes: dict[str, Outcome] = {}
         self._failure: Exception | None = None
         with ExitStack() as opened:
             body = self._open_body(servos, settings, opened)
@@ -111,11 +112,11 @@ class Runner(Controls):
     def _gestures(self) -> Sequence[str]:
         return list(self.head.gestures)
 
-    def _look(self, look: LookAt) -> str:
+    def _look(self, look: LookAt) -> Outcome:
         self.tell(look)
-        outcome = self._wait(lambda: self._outcomes.pop(look.id, ""), None)
+        outcome = self._wait(lambda: self._outcomes.pop(look.id, None), None)
         self._latest()
-        return outcome or "cancelled"
+        return outcome or Outcome("cancelled")
 
     def _shut_down(self) -> None:
         self._clock.stopped.set()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.health import Health
+from icu_gaze.core.problems import Problem
 from icu_gaze.core.stamps import StampGate
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
@@ -118,7 +119,7 @@ class CameraFeed:
 
     def report(self, measured: CameraMeasurement) -> None:
         """What perception has learnt of this camera from its turns."""
-        self._health.report(self.key("direction"), measured.fault)
+        self._health.report(self.key("direction"), measured.fault, "wrong_direction")
         if measured.delay is not None and measured.hfov is not None:
             self._health.values[self.key(DELAY)] = round(1000 * measured.delay)
             self._health.values[self.key(FIELD_OF_VIEW)] = round(math.degrees(measured.hfov))
@@ -165,7 +166,7 @@ class CameraFeed:
             pixels = decode_colour(message) if raw else decode_compressed(message.data)
         except InputError as error:
             problem = f"cannot read {self._full_name(image.topic)}: {error}"
-            self._health.problem(self.key("encoding"), problem, error=True)
+            self._health.report(self.key("encoding"), problem, "bad_encoding", error=True)
             return None
         self._health.clear(self.key("encoding"))
         camera_frame = self._camera_frame(image, mount)
@@ -175,7 +176,7 @@ class CameraFeed:
         if self.source and place.assumed:  # in a wrong place, it would show everyone twice
             frames = camera_frame, place.fixed_frame
             problem = "no transform from '{}' to '{}': leaving out {}".format(*frames, self.source)
-            self._report(image, "transform", problem)
+            self._report(image, "transform", Problem("no_transform", problem))
             return None
         camera = self._camera(image, pixels)
         view = camera.fx / max(camera.size)  # a late calibration moves everyone too
@@ -223,7 +224,7 @@ class CameraFeed:
             return self._calibration.fitted(width, height)
         self._health.clear(self.key("shape"))
         problem = f"no calibration on {topic}: assuming hfov_deg = {hfov:g}"
-        self._report(image, "calibration", problem)
+        self._report(image, "calibration", Problem("no_calibration", problem))
         return Camera.from_fov(width, height, math.radians(hfov))
 
     def _depth(self, image: _Arrival, pixels: Pixels) -> Depth | None:
@@ -246,15 +247,14 @@ class CameraFeed:
                 return None
         except InputError as error:
             topic = self._full_name(self._depth_topic)
-            self._health.report(
-                self.key("depth"), f"judging distance by size, without {topic}: {error}"
-            )
+            problem = f"judging distance by size, without {topic}: {error}"
+            self._health.report(self.key("depth"), problem, "no_depth")
             return None
         self._in_step = image.time
         self._health.clear(self.key("depth"))
         return depth
 
-    def _report(self, image: _Arrival, key: str, problem: str) -> None:
+    def _report(self, image: _Arrival, key: str, problem: Problem) -> None:
         if not problem or image.time - self._first_image > GRACE:
             self._health.report(self.key(key), problem)
 

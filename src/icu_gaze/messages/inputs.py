@@ -14,7 +14,7 @@ from icu_gaze.core.health import Health
 from icu_gaze.core.people import People
 from icu_gaze.core.signals import Signal
 from icu_gaze.core.task import NO_OBJECTS, ObjectOfInterest, Objects, Sound
-from icu_gaze.core.transforms import MissingTransformError, Transforms
+from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
 from icu_gaze.messages.people import PeopleReader, read_objects
 from icu_gaze.messages.topics import SIDE_INPUTS
@@ -42,7 +42,7 @@ class Inputs:
     def people(self, flawless: People | None, message: Callable[[], Any]) -> People:
         people, faults = self._reader.take(flawless, message)
         for fault in faults:
-            self._health.count("bad people", fault)
+            self._health.count("bad people", fault, "dropped_input")
         if not people.frame:
             taken = "people have no frame: taking the fixed one"
             self._health.count("people without a frame", taken)
@@ -53,7 +53,7 @@ class Inputs:
         if SIDE_INPUTS[topic].value is Objects:
             self.published, faults = read_objects(message)
             for fault in faults:
-                self._health.count("bad objects", fault)
+                self._health.count("bad objects", fault, "dropped_input")
             return []
         value = SIDE_INPUTS[topic].read(message)
         frame = message.header.frame_id.lstrip("/") if hasattr(message, "header") else ""
@@ -78,7 +78,7 @@ class Inputs:
                 found += placed(given, self._pose_of(given.frame))
                 self._health.clear(source)
             except InputError as error:
-                self._health.lacks(source, f"{source}: {error}")
+                self._health.lacks(source, f"{source}: {error}", error.code)
         objects, before = Objects(people.stamp, self.frame, found), self._objects
         self._objects = found
         return replace(people, frame=self.frame), [] if found == before else [objects]
@@ -89,13 +89,11 @@ class Inputs:
             face = self._pose_of(self._prefix + head.skull_link) @ head.face
             body = self._pose_of(self._prefix + head.mount_link) @ head.face_at_rest
         except InputError as error:
-            self._health.lacks("head pose", f"{error}; taking the head to be at rest at the origin")
+            assumed = f"{error}; taking the head to be at rest at the origin"
+            self._health.lacks("head pose", assumed, error.code)
             return head.face_in_root, head.face_in_root
         self._health.clear("head pose")
         return face, body
 
     def _pose_of(self, frame: str) -> Pose:
-        try:
-            return self._transforms.lookup(self.frame, frame or self.frame)
-        except MissingTransformError as error:
-            raise InputError(str(error)) from None
+        return self._transforms.lookup(self.frame, frame or self.frame)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.health import Health
+from icu_gaze.core.problems import Problem
 from icu_gaze.core.stamps import MAX_SKEW
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.messages import cdr
@@ -28,19 +29,23 @@ def hear_transforms(transforms: Transforms, health: Health, data: bytes, now: fl
     for _ in range(restamped):
         health.count("transforms restamped")
     for fault in faults:
-        health.count("bad transforms", fault)
+        health.count("bad transforms", fault.words, fault.code)
 
 
-def add_transforms(transforms: Transforms, data: bytes, now: float | None) -> tuple[int, list[str]]:
+def add_transforms(
+    transforms: Transforms, data: bytes, now: float | None
+) -> tuple[int, list[Problem]]:
     """They are static if `now` is None. Returns how many were restamped, and what was wrong."""
     restamped, faults = 0, []
     for stamp, parent, child, numbers in _unpack(data):
         position, turn = numbers[:3], numbers[3:]
         norm = math.hypot(*turn)
         if not (parent and child) or parent == child:
-            faults.append(f"dropped a transform from '{parent}' to '{child}': it needs two frames")
+            words = f"dropped a transform from '{parent}' to '{child}': it needs two frames"
+            faults.append(Problem("dropped_input", words))
         elif not (math.hypot(*position) <= LARGEST and 1e-6 < norm <= LARGEST):
-            faults.append(f"dropped the transform to '{child}': its numbers are not a pose")
+            words = f"dropped the transform to '{child}': its numbers are not a pose"
+            faults.append(Problem("dropped_input", words))
         else:
             if now is None:
                 stamp = math.inf
@@ -50,7 +55,7 @@ def add_transforms(transforms: Transforms, data: bytes, now: float | None) -> tu
             unit = turn if abs(norm - 1) < 1e-9 else [part / norm for part in turn]
             pose = _new(Pose, (_new(Vec3, position), _new(Quat, unit)))
             if clash := transforms.add(parent, child, pose, stamp, now):
-                faults.append(clash)
+                faults.append(Problem("other", clash))
     return restamped, faults
 
 

@@ -20,6 +20,7 @@ from icu_gaze.core.events import Events
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.gestures import BUILT_IN, name_and_size
 from icu_gaze.core.people import Person
+from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, SpeechLevel
 
 T = TypeVar("T")
@@ -128,9 +129,9 @@ class Controls(ABC):
             raise InputError(f"a look's duration must be above 0, not {duration}")
         point, id_ = (Vec3(), target) if isinstance(target, str) else (Vec3(*target), "")
         outcome = self._look(LookAt(uuid.uuid4().hex, point, id_, duration=duration))
-        if outcome.startswith("refused"):
-            raise InputError(outcome.removeprefix("refused: "))
-        return outcome
+        if outcome.code == "refused":
+            raise InputError(outcome.words)
+        return str(outcome)
 
     def gesture(self, name: str, size: float = 1.0) -> None:
         """`nod`, `shake`, or one that the head's profile defines."""
@@ -156,7 +157,7 @@ class Controls(ABC):
     def _gestures(self) -> Sequence[str]: ...
 
     @abstractmethod
-    def _look(self, look: LookAt) -> str: ...
+    def _look(self, look: LookAt) -> Outcome: ...
 
     @abstractmethod
     def _shut_down(self) -> None: ...

@@ -9,6 +9,7 @@ from icu_gaze.core.events import Events
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.people import People, restamped
+from icu_gaze.core.problems import Outcome
 from icu_gaze.head.trajectory import Trajectory
 from icu_gaze.session.clocks import Clock
 from icu_gaze.session.input_guards import InputWatchdog, JointGuard
@@ -25,7 +26,7 @@ class Decision:
     """When it was made, which is the camera's latency after its stamp."""
     events: Events
     focus: Focus
-    outcomes: Mapping[str, str] = field(default_factory=dict)
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict)
     """Of the commanded looks that ended in it, by id."""
 
 

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from icu_gaze.ros.tools.doctor.examination import examine
+    from icu_gaze.ros.tools.doctor import examine
 
     if not 0 <= args.wait <= LONGEST_WAIT:
         raise InputError(f"--wait must be from 0 to {LONGEST_WAIT} s, not {args.wait:g}")

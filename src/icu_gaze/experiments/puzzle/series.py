@@ -104,7 +104,7 @@ class Series:
         try:
             yield
         except InputError as error:
-            self._health.problem("log", str(error), error=True)
+            self._health.report("log", error, error=True)
 
 
 def _placed(person: Person, pose: Pose) -> Person:

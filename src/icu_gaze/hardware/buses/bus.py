@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, NamedTuple, Protocol
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.problems import Problem
 
 
 class BusError(InputError):
@@ -26,13 +27,17 @@ class ServoStatus(NamedTuple):
     powered: bool = True
     temperature: float | None = None
     """In degrees Celsius."""
-    fault: str = ""
-    """An alarm that the servo raised, and for which it should rest."""
+    alarms: tuple[Problem, ...] = ()
+    """Those that the servo raised, and for which it should rest."""
     bad_voltage: bool = False
     acceleration: float = math.inf
     """The limit that is set in the servo itself, in rad/s² of its shaft."""
     latency: float = 0.0
     """The seconds for which its adapter holds back each answer."""
+
+    @property
+    def fault(self) -> str:
+        return " and ".join(alarm.words for alarm in self.alarms)
 
 
 class Bus(Protocol):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.problems import Problem
 from icu_gaze.hardware.buses.bus import BusError, ServoError, ServoStatus, library
 from icu_gaze.hardware.buses.usb_latency import shorten_latency
 from icu_gaze.hardware.servo_file import Wiring
@@ -16,11 +17,12 @@ from icu_gaze.hardware.servo_file import Wiring
 PACKAGE = '"rustypot>=1.16"'
 SCAN_GAP = 20  # ids; a scan ends after so many that are unused
 VOLTAGE = 0x01
-ALARMS = {0x04: "overheating", 0x20: "overload"}  # the same bits in every family
-ENCODER = "an encoder fault"
-X_ALARMS = {**ALARMS, 0x08: ENCODER, 0x10: "an electrical fault"}
+# The same bits in every family.
+ALARMS = {0x04: Problem("overheated", "overheating"), 0x20: Problem("jammed", "overload")}
+ENCODER = Problem("servo_fault", "an encoder fault")
+X_ALARMS = {**ALARMS, 0x08: ENCODER, 0x10: Problem("servo_fault", "an electrical fault")}
 # From an AX or MX, these two bits only complain of a bad instruction.
-FEETECH_ALARMS = {**ALARMS, 0x02: ENCODER, 0x08: "overcurrent"}
+FEETECH_ALARMS = {**ALARMS, 0x02: ENCODER, 0x08: Problem("servo_fault", "overcurrent")}
 OLD_LIMITS = ("cw_angle_limit", "ccw_angle_limit")
 TIMED_PROFILE = 0x04  # a bit of an X servo's drive mode
 SMALL_TURN = 0.1  # rad
@@ -52,7 +54,7 @@ class _Family(NamedTuple):
     limits: tuple[str, str] = ("min_position_limit", "max_position_limit")
     position_modes: tuple[int, ...] = ()
     reads_together: bool = False
-    alarms: Mapping[int, str] = ALARMS
+    alarms: Mapping[int, Problem] = ALARMS
     acceleration: Callable[[_Reader], float] = lambda _: 0.0
     """Reads the servo's own limit in rad/s², or 0 if it has none."""
 
@@ -156,19 +158,19 @@ class SerialBus:
         temperature, flags = self._call("read_register_with_error", servo, "present_temperature")
         if self._is_x and flags:
             flags = self._read(servo, "hardware_error_status")
-        fault = " and ".join(name for bit, name in self._family.alarms.items() if flags & bit)
+        alarms = tuple(alarm for bit, alarm in self._family.alarms.items() if flags & bit)
         powered = bool(self._read(servo, "torque_enable"))
         acceleration = self._accelerations.get(servo) or math.inf
         bad_voltage = bool(flags & VOLTAGE)
-        return ServoStatus(powered, temperature, fault, bad_voltage, acceleration, self._latency)
+        return ServoStatus(powered, temperature, alarms, bad_voltage, acceleration, self._latency)
 
     def hold(self, servo: int, position: float) -> None:
-        fault = self.status(servo).fault
-        if self._is_x and fault:
+        status = self.status(servo)
+        if self._is_x and status.alarms:
             self._call("reboot", servo)  # nothing else ends an alarm
             raise ServoError("is restarting after an alarm")
-        if ENCODER in fault:  # it would chase its goal blindly
-            raise ServoError(f"reports {fault}, so it stays off")
+        if ENCODER in status.alarms:  # it would chase its goal blindly
+            raise ServoError(f"reports {status.fault}, so it stays off")
         # The goal goes first, or the servo would dart to the last one that it had.
         self.move({servo: position})
         if self._read(servo, "goal_position") != round(position) and not self._is_x:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from icu_gaze.config.params import RobotParams, number, switch, text
 from icu_gaze.core.geometry import OPTICAL, Y_AXIS, Pose, Vec3
 from icu_gaze.core.people import Keypoint, People
+from icu_gaze.core.problems import Problem
 from icu_gaze.core.stamps import MAX_SKEW
 from icu_gaze.core.system.limits import MOST_PEOPLE, at_most
 from icu_gaze.core.transforms import Transforms
@@ -57,7 +58,7 @@ class Humans:
     def __init__(self, transforms: Transforms, params: Ros4hriParams, prefix: str = "") -> None:
         self.params = params
         self.tracked: dict[str, tuple[str, ...]] = dict.fromkeys(GROUPS, ())
-        self.problem = ""
+        self.problem = Problem()
         self._transforms, self._prefix = transforms, prefix
         self._details: dict[str, object] = {}
         self._tracker = Tracker(params.tracking)
@@ -103,10 +104,11 @@ class Humans:
         if place.assumed != self._assumed:  # everyone would seem to leap
             self._tracker, self._assumed = Tracker(), place.assumed
         placed = [each for each in fresh if transforms.connects(self._camera, each.frame)]
-        self.problem = place.problem if self._camera else ""
+        self.problem = place.problem if self._camera else Problem()
         for face in (f"face_{id_}" for id_ in self.tracked["faces"]):
             if not (transforms.parent(face) and transforms.connects(self._camera or face, face)):
-                self.problem = f"{face} is tracked, but no transform leads to it"
+                words = f"{face} is tracked, but no transform leads to it"
+                self.problem = Problem("no_transform", words)
         detections = tuple(self._detection(each, fresh[each], place) for each in placed)
         fov = math.radians(params.hfov_deg)
         self._tracker.params = params.tracking

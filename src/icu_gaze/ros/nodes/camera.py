@@ -83,10 +83,7 @@ class CameraNode(IcuNode[CameraNodeParams]):
 
     def _capture(self, webcam: ReopeningWebcam) -> None:
         image = webcam.newest()
-        if webcam.problem:
-            self.health.problem("webcam", webcam.problem, error=True)
-        else:
-            self.health.clear("webcam")
+        self.health.report("webcam", webcam.problem, error=True)
         if image is not None:
             self._publish(image)
 
@@ -126,12 +123,13 @@ class CameraNode(IcuNode[CameraNodeParams]):
         """
         frames = self._mount, self._frame
         if not self._transforms.connects(*frames):
-            self.health.problem("tf", "no transform from '{}' to '{}'".format(*frames), quiet=True)
+            missing = "no transform from '{}' to '{}'".format(*frames)
+            self.health.report("tf", missing, "no_transform", quiet=True)
             return image, now
         stamp = min(self._transforms.known_until(*frames), now)
         if stamp == self._drawn_at:
             if now - stamp > SILENCE:
-                self.health.problem("tf", "no picture: the head's pose has stopped arriving on /tf")
+                self.health.report("tf", "no picture: the head's pose has stopped arriving on /tf")
             return None
         self._drawn_at = stamp
         self.health.clear("tf")

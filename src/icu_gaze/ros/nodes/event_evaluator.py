@@ -112,4 +112,5 @@ class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
             known = f"neither the user '{act.user}' nor the object '{act.object}' is known"
             self.health.count("unplaced task_progress", f"task_progress raised no event: {known}")
         for target in self._evaluator.unknown_targets:
-            self.health.count("unplaced events", f"dropped an event at '{target}', who is unknown")
+            dropped = f"dropped an event at '{target}', who is unknown"
+            self.health.count("unplaced events", dropped, "dropped_input")

@@ -12,6 +12,7 @@ from trajectory_msgs.msg import JointTrajectory
 from icu_gaze.config.params import Value
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
+from icu_gaze.core.health import UNREPORTED_JOINTS
 from icu_gaze.core.requests import Conversation, SpeechLevel
 from icu_gaze.expression.animator import Animator
 from icu_gaze.expression.params import ExpressionNodeParams
@@ -68,8 +69,9 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
         self.health.lacks(
             "resuming", self._resuming and "holding still: no focus since the restart"
         )
-        held = self._animator.held if self._animator else []
-        self.health.lacks("held", held and f"{', '.join(held)}: not following; stopped or blocked?")
+        held = ", ".join(self._animator.held if self._animator else ())
+        stopped = held and f"{held}: not following; stopped or blocked?"
+        self.health.lacks("held", stopped, "not_following")
         rival = self._joints.has_rival(self.now())
         self.health.lacks("rival", rival and "a second publisher of joint_states sends zeros")
         offset = self._clock_there.offset
@@ -82,7 +84,8 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
         topics = [
             p.topic_name for p in self._controllers.values() if not p.get_subscription_count()
         ]
-        self.health.lacks("unheard", topics and f"no controller listens to {', '.join(topics)}")
+        unheard = topics and f"no controller listens to {', '.join(topics)}"
+        self.health.lacks("unheard", unheard, "no_controller")
 
     def saved(self, blank: SavedState) -> SavedState:
         head = self._source.head
@@ -130,8 +133,7 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
             return
         head = animator.head
         measured = self._joints.heard_since(now - self.params.joint_timeout)
-        missing = unmeasured(head, measured)
-        self.health.lacks("joints", missing and f"joint_states has nothing on {', '.join(missing)}")
+        self._report_missing(", ".join(unmeasured(head, measured)))
         self._place_focus(head, measured)
         self._resuming &= self._aim[0] is None
         animator.params = self.params
@@ -141,6 +143,14 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
             for topic, joints in head.controllers.items():
                 self._controllers[topic].publish(trajectory_bytes(trajectory.only(joints)))
         self._heading.advise(now, self._aim[0], animator.base_heading)
+
+    def _report_missing(self, joints: str) -> None:
+        problem = joints and f"joint_states has nothing on {joints}"
+        self.health.lacks("joints", problem, "joints_unreported")
+        if joints:
+            self.health.values[UNREPORTED_JOINTS] = joints
+        else:
+            self.health.values.pop(UNREPORTED_JOINTS, None)
 
     def _step(
         self, animator: Animator, now: float, measured: Mapping[str, float]
@@ -166,4 +176,4 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
         if pose := mount_pose(self._transforms, head, prefix, frame, measured):
             self._aim = self._focus, pose
         lost = f"no transform from '{prefix}{head.mount_link}' to the focus's '{frame}'"
-        self.health.lacks("frame", not pose and lost)
+        self.health.lacks("frame", not pose and lost, "no_transform")

@@ -140,7 +140,8 @@ class _CameraInput:
         for subscription in (self._colour, self._depth):
             subscription.match_publishers(self._node.params.camera.reliable)
         if time.monotonic() - self._last_image > GRACE:
-            health.problem(key("images"), f"no images arrive on {self._colour.topic}", error=True)
+            silence = f"no images arrive on {self._colour.topic}"
+            health.report(key("images"), silence, "no_images", error=True)
         health.values[key("images restamped")] = self.feed.gate.restamped
         health.values[key("images out of order")] = self.feed.gate.dropped
         health.values[key("images per second")] = len(self.delays)

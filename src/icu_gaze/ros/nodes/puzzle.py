@@ -21,6 +21,7 @@ from icu_gaze.experiments.puzzle.state import Pointer
 from icu_gaze.experiments.puzzle.words import load_words
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.joints import JointStates
+from icu_gaze.ros.runtime.launch_protocol import announce
 from icu_gaze.ros.runtime.messages import to_message
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode
 from icu_gaze.ros.runtime.tf import listen_to_tf
@@ -90,7 +91,7 @@ class PuzzleNode(IcuNode[PuzzleNodeParams]):
         self._joints = JointStates(self)
         self._drawing = self.create_timer(PERIOD, self._draw)
         self.health.values["address"] = page.url
-        print(f"The players' page is at {page.url}{', read-only' * page.read_only}", flush=True)
+        announce(f"The players' page is at {page.url}{', read-only' * page.read_only}")
         if params.open_browser and not self.memory.recall("restarts"):
             open_in_browser(page.url)
         return page

@@ -69,7 +69,9 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
             spool.queue_bytes = self.params.queue_mb * MEGABYTE
             spool.reserve_bytes = self.params.reserve_mb * MEGABYTE
             self.health.values["messages"], stopped = spool.written, spool.stopped
-        self.health.report("stopped", stopped and f"stopped recording: {stopped}")
+        self.health.report(
+            "stopped", stopped and f"stopped recording: {stopped}", "recording_stopped"
+        )
 
     def close(self) -> None:
         if spool := self._spool:
@@ -108,7 +110,7 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
             try:
                 self._begin(self.params)
             except InputError as error:
-                self.health.count("not begun", f"stopped recording: {error}")
+                self.health.count("not begun", f"stopped recording: {error}", "recording_stopped")
 
     def _resolved(self, name: str, only_expand: bool = False) -> str:
         try:
@@ -139,7 +141,7 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
                 try:
                     self._subscribe(source, name, publishers)
                 except InputError as error:
-                    self.health.problem(source, f"not recording {source}: {error}")
+                    self.health.report(source, f"not recording {source}: {error}")
 
     def _subscribe(self, source: str, name: str, publishers: list[Any]) -> None:
         kind, offers = publishers[0].topic_type, [each.qos_profile for each in publishers]

@@ -9,6 +9,7 @@ from icu_gaze.core.events import Events
 from icu_gaze.head.profile import load_head
 from icu_gaze.messages.codec import read
 from icu_gaze.ros.runtime.joints import JointStates
+from icu_gaze.ros.runtime.launch_protocol import announce
 from icu_gaze.ros.runtime.node import IcuNode
 from icu_gaze.web.access import open_in_browser
 from icu_gaze.web.screen import Screen, ScreenNodeParams
@@ -26,7 +27,7 @@ class ScreenNode(IcuNode[ScreenNodeParams]):
         self.poll(msg.Events, "events", self._see, 1)
         self.create_timer(PERIOD, self._tick)
         self.health.values["address"] = self._screen.url
-        print(f"The face is at {self._screen.url}", flush=True)
+        announce(f"The face is at {self._screen.url}")
         if self.params.open_browser and not self.memory.recall("restarts"):
             open_in_browser(self._screen.url)
 

@@ -12,6 +12,7 @@ from icu_gaze.attention.params import AttentionNodeParams
 from icu_gaze.config.params import Value
 from icu_gaze.core.events import Events
 from icu_gaze.core.focus import GazeRole
+from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import Conversation, Request
 from icu_gaze.messages import state
 from icu_gaze.messages.saved_state import SavedState
@@ -55,7 +56,7 @@ class SelectiveAttentionNode(IcuNode[AttentionNodeParams]):
     def _reset(self) -> None:
         self._attention = SelectiveAttention(self.params)
         self._latest: Events | None = None
-        self._looks.abort_all("time jumped back")
+        self._looks.abort_all(Outcome("time jumped back"))
 
     def _tell(self, request: Request) -> None:
         self._attention.tell(request, self._source.profile.anatomy.gestures)

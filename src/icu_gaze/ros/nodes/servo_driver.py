@@ -59,9 +59,11 @@ class ServoDriverNode(IcuNode[ServoDriverNodeParams]):
         cure = "its adapter holds back each answer: set its latency_timer to 1 (see docs/servos.md)"
         self.health.report("latency", slow and f"bus {', '.join(sorted(slow))}: {cure}")
         odd = ", ".join(name for name, axis in axes.items() if axis.status.bad_voltage)
-        self.health.report("voltage", odd and f"{odd}: the supply's voltage is out of range")
+        voltage = odd and f"{odd}: the supply's voltage is out of range"
+        self.health.report("voltage", voltage, "bad_voltage")
         if far := ", ".join(sorted(self._out_of_reach)):
-            self.health.count("out of reach", f"{far}: asked to go beyond the calibrated range")
+            beyond = f"{far}: asked to go beyond the calibrated range"
+            self.health.count("out of reach", beyond, "out_of_range")
         self._out_of_reach.clear()
 
     def close(self) -> None:
@@ -79,10 +81,7 @@ class ServoDriverNode(IcuNode[ServoDriverNodeParams]):
         self._steps += 1
         self._out_of_reach.update(driver.out_of_reach())
         for key, trouble in driver.troubles().items():
-            if trouble:
-                self.health.problem(key, trouble, error=True)
-            else:
-                self.health.clear(key)
+            self.health.report(key, trouble, error=True)
         for source, positions in (("", driver.measured()), (ESTIMATED, driver.estimated())):
             if positions:
                 message = joint_state_message(stamp, positions)

@@ -14,6 +14,7 @@ from icu_gaze.head.profile import read_profile
 from icu_gaze.ros.nodes.parts.view_parameters import ViewParameters
 from icu_gaze.ros.nodes.parts.view_topics import ViewTopics
 from icu_gaze.ros.runtime.head_source import HeadSource
+from icu_gaze.ros.runtime.launch_protocol import announce
 from icu_gaze.ros.runtime.markers import scene_markers
 from icu_gaze.ros.runtime.messages import to_message
 from icu_gaze.ros.runtime.node import IcuNode
@@ -80,7 +81,7 @@ class ViewNode(IcuNode[ViewNodeParams]):
         self.health.values["address"] = url
         if self.params.port not in (0, port):
             print(f"Port {self.params.port} is busy, so this is on {port}.", flush=True)
-        print(f"The view is at {url}{', read-only' if self._gate.read_only else ''}", flush=True)
+        announce(f"The view is at {url}{', read-only' if self._gate.read_only else ''}")
         if self.params.open_browser and not self.memory.recall("restarts"):
             access.open_in_browser(url)
 

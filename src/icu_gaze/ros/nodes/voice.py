@@ -70,7 +70,7 @@ class VoiceNode(IcuNode[VoiceNodeParams]):
         hearing = self._hearing if time.monotonic() - self._heard_at < DEAF_AFTER else None
         if self._topic:
             silent = f"no audio on {self._topic}, so lips alone show speech"
-            self.health.lacks("microphone", "" if hearing else silent)
+            self.health.lacks("microphone", "" if hearing else silent, "no_audio")
         if hearing and (self._topic or self._source):
             self._activity.publish(Bool(data=hearing.detector.active))
             self.health.report("detector", hearing.detector.problem)
@@ -86,7 +86,8 @@ class VoiceNode(IcuNode[VoiceNodeParams]):
                 self._hearing = None
             samples = self._source.read()
         except NoMicrophoneError as error:
-            self.health.problem("microphone", f"no microphone, so lips alone show speech: {error}")
+            deaf = f"no microphone, so lips alone show speech: {error}"
+            self.health.report("microphone", deaf, "no_microphone")
             self.close()
             self._retry_at = time.monotonic() + RETRY
             return

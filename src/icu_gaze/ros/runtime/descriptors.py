@@ -8,13 +8,10 @@ from rclpy.parameter import Parameter
 
 from icu_gaze.config.params import Declaration, Value
 
-COMMON = " Commonly tuned."
-"""Ends the description of such a parameter, since a descriptor has no field for it."""
-
 
 def describe(declaration: Declaration) -> ParameterDescriptor:
     descriptor = ParameterDescriptor(
-        description=declaration.help + COMMON * declaration.common,
+        description=declaration.help + " Commonly tuned." * declaration.common,
         additional_constraints=declaration.accepts(),
         read_only=declaration.read_only,
     )

@@ -24,7 +24,9 @@ class HeadSource:
         self.head: Head | None = None
         """None until the URDF arrives. A different URDF later on makes a new head."""
         if self.topic:
-            node.health.problem("head", f"waiting for the URDF on {self.topic}", quiet=True)
+            node.health.report(
+                "head", f"waiting for the URDF on {self.topic}", "no_urdf", quiet=True
+            )
             node.listen(String, self.topic, self._describe, LATCHED)
         else:
             self.head = self.profile.head()
@@ -41,4 +43,5 @@ class HeadSource:
         try:
             self.head = self.profile.head(message.data)
         except InputError as error:
-            self._node.health.problem("head", f"the URDF on {self.topic}: {error}", error=True)
+            problem = f"the URDF on {self.topic}: {error}"
+            self._node.health.report("head", problem, error.code, error=True)

@@ -34,6 +34,7 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 ANY_PUBLISHER = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 """A best-effort subscription matches reliable and best-effort publishers alike."""
 
+HARDWARE_ID = "icu_head"  # marks our statuses on /diagnostics
 SLOWEST_POLL = 0.25  # seconds
 START_UP = 10.0  # seconds in which the other nodes may not be up yet
 JUMP = 0.05  # seconds; a clock that is only being trimmed steps back by less
@@ -241,12 +242,12 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         report = DiagnosticArray()
         report.header.stamp = to_time(self.now())
         self.check_health()
-        health, name = self.health, self.get_fully_qualified_name().lstrip("/")
-        level, message = health.summary()
-        figures = [
-            KeyValue(key=k, value=str(v)) for k, v in (health.values | health.counts).items()
-        ]
-        status = DiagnosticStatus(name=name, hardware_id="icu_head", values=figures)
+        level, message, pairs = self.health.status()
+        status = DiagnosticStatus(name=self.get_fully_qualified_name().lstrip("/"))
+        status.hardware_id, status.values = (
+            HARDWARE_ID,
+            [KeyValue(key=k, value=v) for k, v in pairs],
+        )
         status.level, status.message = bytes([level]), message
         report.status = [status]
         self._diagnostics.publish(report)

@@ -79,4 +79,4 @@ def _warn_if_missed(node: IcuNode[Any], file: Path) -> None:
     meant = [pattern for pattern in param_files.read(file) if pattern.endswith(f"/{name}")]
     if meant and not any(param_files.matches(pattern, full_name) for pattern in meant):
         message = f"{file}: '{meant[0]}' does not apply to {full_name}; write '/**/{name}'"
-        node.health.problem(f"file {file}", message)
+        node.health.report(f"file {file}", message)

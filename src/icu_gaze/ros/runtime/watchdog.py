@@ -39,5 +39,5 @@ class Watchdog:
 
     def _watch(self) -> None:
         if self._rules.stands_in(now := self._node.now(), self._timeout()):
-            self._node.health.lacks("silence", f"nothing arrives on {self._topic}")
+            self._node.health.lacks("silence", f"nothing arrives on {self._topic}", "no_input")
             self._step(now)

@@ -1,6 +1,5 @@
 """Another node's parameters, through the standard parameter services."""
 
-import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,10 +9,11 @@ import rclpy
 from rcl_interfaces import srv
 from rclpy.parameter import Parameter, parameter_value_to_python
 
-from icu_gaze.config.params import Declaration, Value
+from icu_gaze.config.catalog import declarations_of
+from icu_gaze.config.param_files import belongs_to_ros
 from icu_gaze.core.errors import InputError, unknown
-from icu_gaze.ros.runtime.descriptors import COMMON, plain, to_parameter
-from icu_gaze.ros.tools.probe import tool_node
+from icu_gaze.ros.runtime.descriptors import plain, to_parameter
+from icu_gaze.ros.tools.probe import full_name, tool_node
 
 PATIENCE = 8.0  # seconds, for discovery and again for an answer
 RETRY = 0.25  # seconds before the second request; each later one waits that much longer
@@ -30,7 +30,9 @@ class RemoteParams:
     def tiers(self) -> tuple[list[str], list[str]]:
         """The names of the parameters that are commonly tuned, and of the rest."""
         names = self.names()
-        common = [each.name for each in self.describe(names) if each.description.endswith(COMMON)]
+        own = [name for name in names if not belongs_to_ros(name)]
+        declared = declarations_of(self.name.rpartition("/")[2], own)
+        common = [name for name in names if name in declared and declared[name].common]
         return common, [name for name in names if name not in common]
 
     def get(self, names: list[str]) -> dict[str, Any]:
@@ -61,7 +63,7 @@ class RemoteParams:
             raise InputError(f"'{self.name}' is not a node's name") from None
         if not client.wait_for_service(PATIENCE):
             found = self._node.get_node_names_and_namespaces()
-            running = [f"{space.rstrip('/')}/{n}" for n, space in found if not n.startswith("_")]
+            running = [full_name(n, space) for n, space in found if not n.startswith("_")]
             if not running:
                 raise InputError(f"no node '{self.name}' is running, nor any other")
             raise unknown("node", self.name, running)
@@ -86,20 +88,6 @@ def remote_params(name: str) -> Iterator[RemoteParams]:
 
 def parameter_messages(changes: Mapping[str, object]) -> list[Any]:
     return [_typed(name, value).to_parameter_msg() for name, value in changes.items()]
-
-
-def declaration_of(descriptor: Any) -> Declaration:
-    """One of our declarations, back from its descriptor. That holds no default, only a type."""
-    kinds = Parameter.Type
-    blanks: dict[Any, Value] = {kinds.BOOL: False, kinds.INTEGER: 0, kinds.DOUBLE: 0.0}
-    blank = {**blanks, kinds.STRING: ""}.get(kinds(descriptor.type), ())
-    accepts = descriptor.additional_constraints
-    choices = tuple(accepts.split(" or ")) if blank == "" and " or " in accepts else ()
-    span = re.search(r" from (\S+) to (\S+) ?(.*)", accepts)
-    unit, bounds = (span[3], (float(span[1]), float(span[2]))) if span else ("", None)
-    about = descriptor.description.removesuffix(COMMON)
-    common = about != descriptor.description
-    return Declaration(blank, about, unit, bounds, choices, descriptor.read_only, common)
 
 
 def _typed(name: str, value: Any) -> Parameter:

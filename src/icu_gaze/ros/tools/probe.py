@@ -32,6 +32,10 @@ def tool_node(name: str, namespace: str = "") -> Iterator[Any]:
         rclpy.try_shutdown()
 
 
+def full_name(name: str, namespace: str) -> str:
+    return f"{namespace.rstrip('/')}/{name}"
+
+
 def refuse_a_real_head(
     node: Any, way_round: str, trajectory: str = "joint_trajectory", since: float | None = None
 ) -> None:

@@ -1,5 +1,6 @@
 """Runs one trial of a study: launches it, logs what happens in it, and ends it."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -8,8 +9,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
-from typing import IO, Any
+from typing import IO, Any, get_args
 
+from diagnostic_msgs.msg import DiagnosticArray
 from icu_head import msg
 from rcl_interfaces.msg import ParameterEvent
 from rclpy.executors import SingleThreadedExecutor
@@ -17,7 +19,10 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.health import read_key_values
 from icu_gaze.experiments.trials.records import Attempt
+from icu_gaze.ros.runtime.launch_protocol import TAGGED
+from icu_gaze.ros.tools.launch.processes import LineKind
 from icu_gaze.ros.tools.launch.xml_files import Launched
 from icu_gaze.ros.tools.probe import DISCOVERY, tool_node
 
@@ -25,6 +30,8 @@ POLL = 0.05  # seconds
 AFTERGLOW = 2.0  # seconds in which the head reacts to the end of a task
 BYSTANDERS = ("view", "recorder", "narrator")
 """The nodes whose parameters are no part of a condition."""
+Line = tuple[str, str]
+"""One of the launch's: its `LineKind`, and its words."""
 
 
 def run_trial(
@@ -34,7 +41,7 @@ def run_trial(
     command = [sys.executable, "-m", "icu_gaze.cli", "launch", attempt.trial.launch]
     command += [f"{name}:={value}" for name, value in arguments.items()]
     namespace = next(node.namespace for node in nodes if node.executable == "recorder")
-    outcome, lines = "launch_failed", SimpleQueue[str]()
+    outcome, lines = "launch_failed", SimpleQueue[Line]()
     with (
         tool_node("_icu_study", namespace) as node,
         (attempt.folder / "output.txt").open("x", encoding="utf-8", buffering=1) as output,
@@ -45,6 +52,7 @@ def run_trial(
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
+            env={**os.environ, TAGGED: "1"},
         ) as launch,
     ):
         reader = Thread(target=_copy, args=(launch.stdout, output, lines), daemon=True)
@@ -64,9 +72,12 @@ def run_trial(
     return outcome
 
 
-def _copy(source: IO[str], output: IO[str], lines: SimpleQueue[str]) -> None:
-    for line in source:
-        lines.put(line.rstrip())
+def _copy(source: IO[str], output: IO[str], lines: SimpleQueue[Line]) -> None:
+    for tagged in source:
+        kind, _, line = tagged.partition("\t")
+        if kind not in get_args(LineKind):  # such as the error with which it ends
+            kind, line = "output", tagged
+        lines.put((kind, line.rstrip()))
         with suppress(OSError, ValueError):  # a full disk must not stall the launch
             output.write(line)
 
@@ -78,22 +89,24 @@ class _TrialWatch:
         self._start: float | None = None
         self._end: float | None = None
         self._gaze: tuple[str, str, str] | None = None
+        self._has_warned = False
         self._nodes = {f"{each.namespace}/{each.name}": each.executable for each in nodes}
         self._executor = SingleThreadedExecutor(context=node.context)
         self._executor.add_node(node)
         node.create_subscription(msg.Focus, "focus", self._look, 100)
         node.create_subscription(msg.TaskProgress, "task_progress", self._act, 100)
         node.create_subscription(ParameterEvent, "/parameter_events", self._change, 100)
+        node.create_subscription(DiagnosticArray, "/diagnostics", self._check_recorder, 100)
         node.create_subscription(msg.PuzzleState, "puzzle/state", self._play, 10)
         node.create_subscription(String, "trial/end", lambda m: self._finish(m.data or "done"), 10)
 
     def follow(
-        self, launch: subprocess.Popen[str], lines: SimpleQueue[str], ended: Callable[[], str]
+        self, launch: subprocess.Popen[str], lines: SimpleQueue[Line], ended: Callable[[], str]
     ) -> str:
         while self._end is None or time.monotonic() < self._end + AFTERGLOW:
             self._executor.spin_once(timeout_sec=POLL)
             while not lines.empty():
-                self._hear(lines.get())
+                self._hear(*lines.get())
             if self._launched is not None and time.monotonic() >= self._launched + DISCOVERY:
                 self._begin()  # though the head says nothing
             has_ended = launch.poll() is not None  # asked first: Ctrl-C reaches it and us at once
@@ -121,14 +134,20 @@ class _TrialWatch:
             print("  It has begun. Enter ends it, and Ctrl-C leaves it for later.", flush=True)
         return self._start is not None
 
-    def _hear(self, line: str) -> None:
-        if line.startswith("Started ") and self._launched is None:
+    def _hear(self, kind: str, line: str) -> None:
+        if kind == "started":
             self._launched = time.monotonic()
-        elif " is at http" in line or "] ERROR" in line or "stopped recording" in line:
-            print(f"  {line}", flush=True)
-        elif line.endswith("; restarting it"):
+        if kind == "restarted":
             self._log("restart", detail=line)
+        if kind in ("notice", "restarted"):
             print(f"  {line}", flush=True)
+
+    def _check_recorder(self, report: DiagnosticArray) -> None:
+        for status in (each for each in report.status if f"/{each.name}" in self._nodes):
+            for problem in read_key_values(status.values)[1]:
+                if problem.code == "recording_stopped" and not self._has_warned:
+                    self._has_warned = True
+                    print(f"  [{status.name}] {problem}", flush=True)
 
     def _log(self, event: str, **cells: str) -> None:
         if self._begin() and self._end is None:

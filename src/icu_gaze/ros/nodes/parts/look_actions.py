@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from control_msgs.action import PointHead
 from icu_head.action import LookAt as LookAtAction
@@ -12,12 +12,13 @@ from rclpy.task import Future
 from icu_gaze.attention.look_goals import Goal, LookGoals
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import LookAt
 from icu_gaze.messages.codec import read, seconds
 from icu_gaze.ros.runtime.node import IcuNode
 from icu_gaze.ros.runtime.tf import listen_to_tf
 
-Finish = Callable[[str], None]
+Finish = Callable[[Outcome], None]
 
 
 class LookActions:
@@ -34,38 +35,38 @@ class LookActions:
         server = ActionServer(self._node, action, name, execute, cancel_callback=_allow_cancel)
         self._servers.append(server)
 
-    async def follow(self, goal: Callable[[float, Finish], Goal]) -> str:
+    async def follow(self, goal: Callable[[float, Finish], Goal]) -> Outcome:
         """The outcome of a goal, which is made from the time and the call that ends it."""
         ending = Future()
 
-        def finish(outcome: str) -> None:
+        def finish(outcome: Outcome) -> None:
             ending.set_result(outcome)
             self._node.executor.wake()
 
         try:
             self._goals.add(goal(self._node.now(), finish))
         except InputError as error:
-            return f"refused: {error}"
+            return Outcome("refused", str(error))
         # /tf costs a twentieth of a core, so it is left alone until the first goal.
         if not self._listening:
             self._listening, self._goals.transforms = True, listen_to_tf(self._node)
-        return str(await ending)
+        return cast(Outcome, await ending)
 
-    def close(self, handle: Any, outcome: str) -> None:
-        if outcome == "done":
+    def close(self, handle: Any, outcome: Outcome) -> None:
+        if outcome.code == "done":
             handle.succeed()
-        elif outcome == "cancelled" and handle.is_cancel_requested:
+        elif outcome.code == "cancelled" and handle.is_cancel_requested:
             handle.canceled()
         else:
             handle.abort()
-        if outcome.startswith("refused"):
+        if outcome.code == "refused":
             self._node.health.count("refused looks", f"a look was {outcome}")
 
     async def _execute(self, handle: Any) -> Any:
         outcome = await self.follow(partial(_read_goal, handle))
         self.close(handle, outcome)
         is_ours = isinstance(handle.request, LookAtAction.Goal)
-        return LookAtAction.Result(outcome=outcome) if is_ours else PointHead.Result()
+        return LookAtAction.Result(outcome=str(outcome)) if is_ours else PointHead.Result()
 
 
 def _allow_cancel(_: object) -> Any:

@@ -9,6 +9,7 @@ from icu_gaze.attention.look import FAR
 from icu_gaze.attention.look_goals import Goal, LookGoals
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.geometry import X_AXIS, Vec3
+from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import LookAt
 from icu_gaze.messages.codec import read
 from icu_gaze.ros.nodes.parts.look_actions import LookActions
@@ -39,34 +40,35 @@ class LookSkill:
         try:
             outcome = await self._outcome(handle)
         except InputError as error:
-            outcome = f"refused: {error}"
+            outcome = Outcome("refused", str(error))
         self._actions.close(handle, outcome)
         answer = Skill.Result()
-        error_name = ERRORS.get(outcome.partition(":")[0], "ROS_EOTHER")
+        error_name = ERRORS.get(outcome.code, "ROS_EOTHER")
         answer.result.error_code = getattr(answer.result, error_name)
-        answer.result.error_msg = "" if outcome == "done" else outcome
+        answer.result.error_msg = "" if outcome.code == "done" else str(outcome)
         return answer
 
-    async def _outcome(self, handle: Any) -> str:
+    async def _outcome(self, handle: Any) -> Outcome:
         policy = handle.request.policy or "tracking"
         if policy not in POLICIES:
             raise unknown("policy", policy, POLICIES)
         if policy == "random":
-            return "not supported: the head chooses its own idle gaze, so use 'auto'"
+            return Outcome("not supported", "the head chooses its own idle gaze, so use 'auto'")
         if policy in ("auto", "social"):
-            return "done" if self._goals.release(handle.request.meta.priority) else "outranked"
+            is_released = self._goals.release(handle.request.meta.priority)
+            return Outcome("done" if is_released else "outranked")
         if policy == "glance":
             return await self._glance(handle)
         # After a glance, the skill goes back to what it was doing.
-        while (outcome := await self._look(handle, policy)) == "replaced" and self._glances:
-            while outcome == "replaced" and self._glances:
+        while (outcome := await self._look(handle, policy)).code == "replaced" and self._glances:
+            while outcome.code == "replaced" and self._glances:
                 outcome = await self._glances[0]
-            if outcome == "replaced":
+            if outcome.code == "replaced":
                 break
         return outcome
 
-    async def _glance(self, handle: Any) -> str:
-        outcome = "refused"
+    async def _glance(self, handle: Any) -> Outcome:
+        outcome = Outcome("refused")
         self._glances.append(ending := Future())
         try:
             outcome = await self._look(handle, "glance")
@@ -75,7 +77,7 @@ class LookSkill:
             ending.set_result(outcome)
         return outcome
 
-    async def _look(self, handle: Any, policy: str) -> str:
+    async def _look(self, handle: Any, policy: str) -> Outcome:
         request, head = handle.request, self._source.head
         frame, point = request.target.header.frame_id.lstrip("/"), read(request.target.point, Vec3)
         if policy == "reset":

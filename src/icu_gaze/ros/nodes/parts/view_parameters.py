@@ -10,13 +10,13 @@ from rcl_interfaces import srv
 from rcl_interfaces.msg import ParameterEvent
 from rclpy.parameter import parameter_value_to_python
 
-from icu_gaze.config.catalog import defaults_of
+from icu_gaze.config.catalog import declarations_of
 from icu_gaze.config.param_files import belongs_to_ros
 from icu_gaze.config.params import Declaration, Value
 from icu_gaze.core.errors import InputError
 from icu_gaze.ros.runtime.descriptors import plain
 from icu_gaze.ros.runtime.node import IcuNode
-from icu_gaze.ros.tools.param import declaration_of, parameter_messages
+from icu_gaze.ros.tools.param import parameter_messages
 from icu_gaze.web.view.command_gate import Answer
 from icu_gaze.web.view.snapshot import STALE, NodeParameters, Snapshot
 
@@ -25,7 +25,6 @@ LOOK_ROUND = 0.5  # seconds between searches for nodes that have started
 REFRESH = 15.0  # seconds; a change is missed if its event comes before DDS has matched us
 SERVICES = {
     "list_parameters": srv.ListParameters,
-    "describe_parameters": srv.DescribeParameters,
     "get_parameters": srv.GetParameters,
     "set_parameters_atomically": srv.SetParametersAtomically,
 }
@@ -110,17 +109,14 @@ class ViewParameters:
             self._call(node, "list_parameters", partial(self._listed, node))
 
     def _listed(self, node: str, response: Any) -> None:
-        def described(answer: Any) -> None:
-            self._get(node, {each.name: declaration_of(each) for each in answer.descriptors})
-
         names = [name for name in response.result.names if not belongs_to_ros(name)]
-        self._call(node, "describe_parameters", described, names=names)
+        self._get(node, declarations_of(node, names))
 
     def _get(self, node: str, declared: Mapping[str, Declaration]) -> None:
         def got(answer: Any) -> None:
             if len(answer.values) == len(declared):
                 values = dict(zip(declared, map(_value, answer.values), strict=True))
-                defaults = defaults_of(node, declared)
+                defaults = {name: each.default for name, each in declared.items()}
                 self._snapshot.settings[node] = NodeParameters(declared, values, defaults)
                 self._due[node] = self._snapshot.t + REFRESH
 

@@ -14,6 +14,7 @@ from sensor_msgs.msg import Image, JointState
 
 from icu_gaze.core.events import Events
 from icu_gaze.core.focus import Focus
+from icu_gaze.core.health import read_key_values
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Conversation
 from icu_gaze.experiments.puzzle.state import PuzzleState
@@ -21,7 +22,7 @@ from icu_gaze.messages.codec import read
 from icu_gaze.perception.video.encodings import decode_colour
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.joints import positions_from_message
-from icu_gaze.ros.runtime.node import LATCHED, IcuNode
+from icu_gaze.ros.runtime.node import HARDWARE_ID, LATCHED, IcuNode
 from icu_gaze.ros.runtime.polling import Polled, drain
 from icu_gaze.sim.directing import Cast
 from icu_gaze.web.view.snapshot import Latest, NodeStatus, Snapshot
@@ -108,8 +109,8 @@ class ViewTopics:
     def _check(self, report: DiagnosticArray) -> None:
         for status in report.status:
             space, _, name = status.name.rpartition("/")
-            if status.hardware_id == "icu_head" and f"/{space}" == self._node.get_namespace():
-                values = {each.key: each.value for each in status.values}
+            if status.hardware_id == HARDWARE_ID and f"/{space}" == self._node.get_namespace():
+                values, _ = read_key_values(status.values)
                 level = int.from_bytes(status.level, "big")
                 self._snapshot.health[name] = NodeStatus(
                     level, status.message, values, self._snapshot.t

@@ -12,13 +12,13 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from threading import Thread
-from typing import IO
+from typing import IO, Literal
 
 from icu_gaze.config import param_files
 from icu_gaze.config.yaml_text import ros_text
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.stopping import catch_stops
-from icu_gaze.ros.runtime.launch_protocol import COMPLAINT, READY
+from icu_gaze.ros.runtime.launch_protocol import COMPLAINT, NOTICE, READY, TAGGED
 from icu_gaze.ros.tools.launch.xml_files import Launched
 
 GRACE = 1.5  # seconds that nodes get to end by themselves
@@ -27,6 +27,8 @@ POLL = 0.05
 SLOWEST_START = 60.0  # seconds
 KILLS = (signal.SIGKILL, signal.SIGTERM)
 BACKLOG = 1000  # lines; a stalled terminal must not stall a node
+LOGGED_ERROR = "ERROR: "  # the severity field of a node's log
+LineKind = Literal["output", "notice", "started", "restarted"]
 
 
 class _Child:
@@ -36,7 +38,7 @@ class _Child:
         self.grace = LONGER_GRACE.get(node.executable, GRACE)
         self.ready = False
         """Whether it has ever been up. Until then, a failure lies in what the user gave it."""
-        self._lines: deque[str] = deque(maxlen=BACKLOG)
+        self._lines: deque[tuple[LineKind, str]] = deque(maxlen=BACKLOG)
         self._command = _command(node, Path(mkdtemp(dir=folder)) / "params")
         terse = {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{severity}: {message}"}
         self._env = {**terse, **os.environ, **node.environment, READY: "1", "TMPDIR": str(folder)}
@@ -75,7 +77,8 @@ class _Child:
 
     def show_output(self) -> None:
         while self._lines:
-            print(f"[{self.name}] {self._lines.popleft()}", flush=True)
+            kind, line = self._lines.popleft()
+            _show(kind, f"[{self.name}] {line}")
 
     def _read(self, output: IO[str]) -> None:
         with output:
@@ -85,7 +88,10 @@ class _Child:
                 elif line.startswith(COMPLAINT):
                     self.complaint = line.removeprefix(COMPLAINT)
                 else:
-                    self._lines.append(line)
+                    kind: LineKind = (
+                        "notice" if line.startswith((NOTICE, LOGGED_ERROR)) else "output"
+                    )
+                    self._lines.append((kind, line.removeprefix(NOTICE)))
 
 
 def launch(nodes: list[Launched], check: Callable[[], None] = lambda: None) -> None:
@@ -130,18 +136,24 @@ def _watch(children: list[_Child], stopped: Callable[[], bool]) -> _Child | None
             if child.process.returncode and not (restart or (child.is_dispensable and child.ready)):
                 return child
             child.show_output()
-            print(f"[{child.name}] {child.cause()}{'; restarting it' * restart}", flush=True)
+            ending = f"[{child.name}] {child.cause()}"
             if restart:
+                _show("restarted", f"{ending}; restarting it")
                 child.start()
                 child.let_go()
             else:
+                _show("output", ending)
                 children.remove(child)
         if not showing and (all(c.ready for c in children) or time.monotonic() > deadline):
             showing = True
-            print(f"Started {', '.join(c.name for c in children)}. Ctrl-C ends them.", flush=True)
+            _show("started", f"Started {', '.join(c.name for c in children)}. Ctrl-C ends them.")
         for child in children if showing else ():
             child.show_output()
     return None
+
+
+def _show(kind: LineKind, line: str) -> None:
+    print(f"{kind}\t{line}" if os.environ.get(TAGGED) else line, flush=True)
 
 
 def _command(node: Launched, stem: Path) -> list[str]:

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from rclpy.qos import QoSCompatibility, qos_check_compatible
-
-from icu_gaze.ros.tools.doctor.graph import (
+from icu_gaze.doctor.graph import (
     EVENTS,
     FOCUS,
     IMAGES,
@@ -17,7 +15,7 @@ from icu_gaze.ros.tools.doctor.graph import (
     names,
     short_name,
 )
-from icu_gaze.ros.tools.doctor.observation import Finding, Observation
+from icu_gaze.doctor.observation import Finding, Observation
 
 ONLOOKERS = ("recorder", "view", "rosbag2", "rviz", "rqt", "foxglove", "plotjuggler", "_")
 LINGERING = "A node that was killed stays in the graph for up to 20 s"
@@ -79,7 +77,7 @@ def missing_listeners(seen: Observation) -> Iterator[Finding]:
         for topic in graph.writes(node, STAGES[stage][1]):
             listeners = _actors(graph.listeners(topic))
             if stage == "expression" and not listeners:
-                others = _elsewhere(_actors(graph.subscribers), End(node, topic, TRAJECTORY, None))
+                others = _elsewhere(_actors(graph.subscribers), End(node, topic, TRAJECTORY))
                 cure = (
                     "Start a joint_trajectory_controller and give controller:=NAME, or servos:=FILE"
                 )
@@ -98,16 +96,12 @@ def mismatched_qos(seen: Observation) -> Iterator[Finding]:
             if not (reader.node in ours or (writer.node in ours and writer.type == TRAJECTORY)):
                 continue
             pair = f"{writer.node} cannot reach {reader.node} on {reader.topic}"
-            verdict, reason = qos_check_compatible(writer.qos, reader.qos)
             if writer.type != reader.type:
                 cure = "Remap one of them, or convert the messages"
                 yield Finding(f"{pair}: it sends {writer.type}, not {reader.type}", cure)
-            elif verdict == QoSCompatibility.ERROR:
-                errors = [part for part in reason.split(";") if part.startswith("ERROR")]
-                why = "; ".join(part.removeprefix("ERROR: ").lower() for part in errors)
-                theirs = writer if reader.node in ours else reader
-                mine = (reader if theirs is writer else writer).qos
-                wanted = f"{mine.reliability.name} and {mine.durability.name}".lower()
+            elif why := seen.graph.qos_conflicts.get((writer, reader)):
+                mine, theirs = (reader, writer) if reader.node in ours else (writer, reader)
+                wanted = f"{mine.reliability} and {mine.durability}"
                 cure = f"Set the QoS of {theirs.node} to {wanted}, with no deadline"
                 yield Finding(f"QoS mismatch: {pair} ({why})", cure)
 

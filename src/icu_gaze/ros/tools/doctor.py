@@ -1,39 +1,52 @@
-"""Listens to a live graph. It publishes nothing, and changes nothing."""
+"""Listens to a live graph for the doctor. It publishes nothing, and changes nothing."""
 
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
+import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.srv import GetParameters
 from rclpy.parameter import parameter_value_to_python
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import (
+    DurabilityPolicy,
+    QoSCompatibility,
+    QoSProfile,
+    ReliabilityPolicy,
+    qos_check_compatible,
+)
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Quat, Vec3
+from icu_gaze.core.health import read_key_values
+from icu_gaze.core.problems import Problem
 from icu_gaze.core.transforms import Transforms
-from icu_gaze.messages.codec import read, seconds
-from icu_gaze.ros.runtime.messages import message_type
-from icu_gaze.ros.runtime.polling import MOST_AT_ONCE, Polled, drain
-from icu_gaze.ros.tools.doctor.graph import (
+from icu_gaze.doctor.examination import SURE, Streaks, Verdict, diagnose
+from icu_gaze.doctor.graph import (
     IMAGES,
     JOINTS,
     STAGES,
     TF,
     TRAJECTORY,
+    End,
     Graph,
-    read_graph,
 )
-from icu_gaze.ros.tools.doctor.observation import Observation, Report, Sample
+from icu_gaze.doctor.observation import Observation, Report, Sample
+from icu_gaze.messages.codec import read, seconds
+from icu_gaze.ros.runtime.messages import message_type
+from icu_gaze.ros.runtime.node import HARDWARE_ID
+from icu_gaze.ros.runtime.polling import MOST_AT_ONCE, Polled, drain
+from icu_gaze.ros.tools.probe import DISCOVERY, full_name, tool_node
 
 LOOK = 0.25  # seconds between looks at the graph
 RECENT = 3.0  # seconds
 REPORTS_LAST = 6.0  # seconds; a slow simulation stretches the second between two reports
 ASK = 1.0  # seconds before each request for a node's parameters
+OVERTIME = 3 * SURE  # looks, so that faults that come and go do not keep us for ever
 CLOCK = "rosgraph_msgs/msg/Clock"
 DEPTH_ENCODINGS = ("16UC1", "32FC1")
 ANY = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -63,7 +76,7 @@ class Observer:
         node.create_subscription(message_type(TF), "/tf_static", self._hear_frames, LATCHED)
 
     def observe(self) -> Observation:
-        graph, now = read_graph(self._node), time.time()
+        graph, now = _read_graph(self._node), time.time()
         # On a busy machine the executor falls behind, and all that it hands over would look stale.
         self._streams.catch_up()
         drain(self._diagnostics, MOST_AT_ONCE)
@@ -115,8 +128,8 @@ class Observer:
             self._ask(node, "camera.optical", "camera.frame")
 
     def _watch(self, graph: Graph, topic: str, kind: str) -> None:
-        offered = {end.qos.reliability for end in graph.sources(topic)}
-        reliable = kind in IMAGES and offered == {ReliabilityPolicy.RELIABLE}
+        offered = {end.reliability for end in graph.sources(topic)}
+        reliable = kind in IMAGES and offered == {"reliable"}
         if offered and (topic, kind, reliable) not in self._watched:
             self._watched.add((topic, kind, reliable))
             hear = partial(self._hear_tf if kind == TF else self._hear, topic)
@@ -169,10 +182,11 @@ class Observer:
 
     def _hear_reports(self, message: DiagnosticArray) -> None:
         for status in message.status:
-            if status.hardware_id == "icu_head":
-                said = "" if status.level == DiagnosticStatus.OK else status.message
-                values = {pair.key: pair.value for pair in status.values}
-                report = Report(self._sample(message.header), said, values)
+            if status.hardware_id == HARDWARE_ID:
+                values, problems = read_key_values(status.values)
+                if status.level != DiagnosticStatus.OK and not problems:  # from an earlier release
+                    problems = [Problem("other", status.message)]
+                report = Report(self._sample(message.header), problems, values)
                 self._reports[f"/{status.name}"].append(report)
 
 
@@ -181,3 +195,63 @@ def _is_depth(topic: str, message: Any) -> bool:
     if encoding == "mono16":  # grey pictures come in it too
         return "depth" in topic or "stereo" in topic
     return encoding in DEPTH_ENCODINGS or topic.endswith("/compressedDepth")
+
+
+def examine(namespace: str, patience: float) -> Verdict:
+    """Ends early once all is well. A fault has to outlast `patience`: nodes may be starting.
+
+    It also has to last, since a node that was discovered late has had no time to be heard.
+    """
+    with tool_node("_icu_doctor", namespace) as node:
+        observer, began = Observer(node, namespace), time.monotonic()
+        streaks, overtime = Streaks(), 0
+        while True:
+            look = time.monotonic() + LOOK
+            while time.monotonic() < look:
+                rclpy.spin_once(node, timeout_sec=0.05)
+            seen, spent = observer.observe(), time.monotonic() - began
+            verdict = diagnose(seen)
+            settled = spent > DISCOVERY and all(len(r) > 2 for r in seen.reports.values())
+            streaks.add(verdict)
+            overtime += spent > max(patience, DISCOVERY)
+            out_of_time = overtime > (0 if streaks.are_sure else OVERTIME)
+            if (settled and not verdict.faults) or out_of_time:
+                return verdict
+
+
+def _read_graph(node: Any) -> Graph:
+    """All but `node`'s own subscriptions."""
+    topics, me = [name for name, _ in node.get_topic_names_and_types()], node.get_name()
+
+    def ends(infos_of: Any) -> list[tuple[End, Any]]:
+        infos = ((topic, info) for topic in topics for info in infos_of(topic))
+        return [(_end(topic, i), i.qos_profile) for topic, i in infos if i.node_name != me]
+
+    writers = ends(node.get_publishers_info_by_topic)
+    readers = ends(node.get_subscriptions_info_by_topic)
+    conflicts = {
+        (writer, reader): why
+        for (writer, offered), (reader, requested) in product(writers, readers)
+        if writer.topic == reader.topic and (why := _qos_conflict(offered, requested))
+    }
+    return Graph(
+        tuple(end for end, _ in writers),
+        tuple(end for end, _ in readers),
+        tuple(full_name(*pair) for pair in node.get_node_names_and_namespaces()),
+        conflicts,
+    )
+
+
+def _end(topic: str, info: Any) -> End:
+    node, qos = full_name(info.node_name, info.node_namespace), info.qos_profile
+    return End(
+        node, topic, info.topic_type, qos.reliability.name.lower(), qos.durability.name.lower()
+    )
+
+
+def _qos_conflict(offered: Any, requested: Any) -> str:
+    """In rclpy's words. Empty if the two can connect."""
+    verdict, reason = qos_check_compatible(offered, requested)
+    errors = [part for part in reason.split(";") if part.startswith("ERROR")]
+    why = "; ".join(part.removeprefix("ERROR: ").lower() for part in errors)
+    return why if verdict == QoSCompatibility.ERROR else ""

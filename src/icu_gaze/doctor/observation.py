@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from icu_gaze.core.problems import Problem
 from icu_gaze.core.transforms import Transforms
-from icu_gaze.ros.tools.doctor.graph import Graph
+from icu_gaze.doctor.graph import Graph
 
 
 class Sample(NamedTuple):
@@ -23,8 +24,7 @@ class Report(NamedTuple):
     """One of our nodes' statuses on /diagnostics."""
 
     sample: Sample
-    message: str
-    """Empty if all is well."""
+    problems: Sequence[Problem]
     values: Mapping[str, str]
 
 
@@ -59,3 +59,5 @@ class Finding(NamedTuple):
     cure: str
     is_fault: bool = True
     """If not, it is advice, and the head works as it is."""
+    identity: str = ""
+    """What makes it the same fault at the next look, if its words hold figures that change."""

@@ -1,15 +1,14 @@
 """Faults in what the robot and its head's profile take each other to be."""
 
-import re
 from collections.abc import Iterator
 
 from icu_gaze.core.geometry import Z_AXIS
+from icu_gaze.core.health import UNREPORTED_JOINTS
+from icu_gaze.doctor.graph import JOINTS, PEOPLE, TRAJECTORY
+from icu_gaze.doctor.observation import Finding, Observation
+from icu_gaze.doctor.wiring import colour_topic
 from icu_gaze.messages.camera import DELAY, FIELD_OF_VIEW
-from icu_gaze.ros.tools.doctor.graph import JOINTS, PEOPLE, TRAJECTORY
-from icu_gaze.ros.tools.doctor.observation import Finding, Observation
-from icu_gaze.ros.tools.doctor.wiring import colour_topic
 
-UNHEARD = re.compile(r"joint_states has nothing on ([^;]+)")
 UPRIGHT = 0.7  # the cosine of 45 degrees: no camera that watches people looks so far up
 
 
@@ -17,12 +16,12 @@ def wrong_joint_names(seen: Observation) -> Iterator[Finding]:
     graph = seen.graph
     for node in seen.nodes("expression"):
         reports = seen.reports.get(node)
-        unheard = UNHEARD.search(reports[-1].message) if reports else None
+        unheard = reports[-1].values.get(UNREPORTED_JOINTS) if reports else None
         for topic in graph.reads(node, JOINTS) if unheard else ():
             heard = sorted({name for sample in seen.heard(topic) for name in sample.joints})
-            if heard and unheard and not _lacks_a_servo(seen, topic):
+            if heard and not _lacks_a_servo(seen, topic):
                 yield Finding(
-                    f"wrong joint names: {node} needs {unheard[1]}, "
+                    f"wrong joint names: {node} needs {unheard}, "
                     f"but {topic} has no position for them (it names {', '.join(heard)})",
                     "Give this robot's profile as head:= (icu head init writes one), "
                     "or see why those joints are not reported",
@@ -73,7 +72,7 @@ def measured_cameras(seen: Observation) -> Iterator[Finding]:
 def _lacks_a_servo(seen: Observation, topic: str) -> bool:
     """Our own driver leaves out the joint of a servo that is missing, and says so itself."""
     reports = (seen.reports.get(source.node) for source in seen.graph.sources(topic))
-    return any(each[-1].message for each in reports if each)
+    return any(each[-1].problems for each in reports if each)
 
 
 def _listed(joints: list[str] | set[str]) -> str:

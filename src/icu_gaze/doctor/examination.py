@@ -1,20 +1,13 @@
-"""Puts the checks together, and watches for long enough to trust them."""
+"""Puts the checks together, and counts how long each fault has lasted."""
 
 import os
-import re
-import time
 from typing import NamedTuple
 
-import rclpy
-
-from icu_gaze.ros.tools.doctor import body, complaints, timing, wiring
-from icu_gaze.ros.tools.doctor.observation import Finding, Observation
-from icu_gaze.ros.tools.doctor.observer import LOOK, Observer
-from icu_gaze.ros.tools.probe import DISCOVERY, tool_node
+from icu_gaze.doctor import body, complaints, timing, wiring
+from icu_gaze.doctor.observation import Finding, Observation
 
 SURE = 16
 """Looks in a row that must show a fault. Unlike seconds, they stretch on a busy machine."""
-OVERTIME = 3 * SURE  # looks, so that faults that come and go do not keep us for ever
 CHECKS = (
     timing.stopped_clocks,
     wiring.mismatched_qos,
@@ -56,35 +49,12 @@ class Streaks:
         self._looks: dict[str, int] = {}
 
     def add(self, verdict: Verdict) -> None:
-        # A fault is the same one while only its figures change.
-        faults = (re.sub(r"\b[\d.]+", "", f.cause) for f in verdict.findings if f.is_fault)
+        faults = (each.identity or each.cause for each in verdict.findings if each.is_fault)
         self._looks = {fault: self._looks.get(fault, 0) + 1 for fault in faults}
 
     @property
     def are_sure(self) -> bool:
         return all(looks >= SURE for looks in self._looks.values())
-
-
-def examine(namespace: str, patience: float) -> Verdict:
-    """Ends early once all is well. A fault has to outlast `patience`: nodes may be starting.
-
-    It also has to last, since a node that was discovered late has had no time to be heard.
-    """
-    with tool_node("_icu_doctor", namespace) as node:
-        observer, began = Observer(node, namespace), time.monotonic()
-        streaks, overtime = Streaks(), 0
-        while True:
-            look = time.monotonic() + LOOK
-            while time.monotonic() < look:
-                rclpy.spin_once(node, timeout_sec=0.05)
-            seen, spent = observer.observe(), time.monotonic() - began
-            verdict = diagnose(seen)
-            settled = spent > DISCOVERY and all(len(r) > 2 for r in seen.reports.values())
-            streaks.add(verdict)
-            overtime += spent > max(patience, DISCOVERY)
-            out_of_time = overtime > (0 if streaks.are_sure else OVERTIME)
-            if (settled and not verdict.faults) or out_of_time:
-                return verdict
 
 
 def _nothing_runs(seen: Observation) -> Finding:

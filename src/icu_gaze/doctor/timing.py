@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from icu_gaze.core.stamps import MAX_SKEW
-from icu_gaze.ros.tools.doctor.graph import JOINTS, STAGES, TF, names
-from icu_gaze.ros.tools.doctor.observation import Finding, Observation, Sample
-from icu_gaze.ros.tools.doctor.wiring import LINGERING
+from icu_gaze.doctor.graph import JOINTS, STAGES, TF, names
+from icu_gaze.doctor.observation import Finding, Observation, Sample
+from icu_gaze.doctor.wiring import LINGERING
 
 DAY = 86400.0  # seconds; a larger gap is between a simulation's clock and the calendar
 Clock = Callable[[Sample], float]
@@ -32,9 +32,8 @@ def stale_stamps(seen: Observation) -> Iterator[Finding]:
         clock = _clock_of([report.sample for report in seen.reports[node]])
         for topic in graph.reads(node, *STAGES[stage][0], JOINTS):
             if fault := _fault(seen.heard(topic), clock, seen.delay):
-                yield Finding(
-                    f"the stamps on {topic} {fault[0]} for {node}", _cure(seen, topic, fault[1])
-                )
+                cause = f"the stamps on {topic} {fault[0]} for {node}"
+                yield Finding(cause, _cure(seen, topic, fault[1]), identity=f"{node} {topic}")
         # Once is enough, and the evaluator is the first to need the head's frames.
         for topic in graph.reads(node, TF) if stage == "event_evaluator" else ():
             frames = {key: s for key, s in seen.samples.items() if key.startswith(f"{topic} ")}
@@ -43,7 +42,7 @@ def stale_stamps(seen: Observation) -> Iterator[Finding]:
                 fault = _fault(samples, clock, seen.delay)
                 if fault and _is_relevant(seen, node, frame):
                     cause = f"the stamps of '{frame}' on {topic} {fault[0]} for {node}"
-                    yield Finding(cause, _cure(seen, topic, fault[1]))
+                    yield Finding(cause, _cure(seen, topic, fault[1]), identity=f"{node} {key}")
                     break
 
 

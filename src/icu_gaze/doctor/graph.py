@@ -1,8 +1,8 @@
 """Who publishes and who subscribes. A node is known by its message types, which no remap hides."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 PEOPLE, EVENTS, FOCUS = (f"icu_head/msg/{name}" for name in ("People", "Events", "Focus"))
 IMAGES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
@@ -25,7 +25,8 @@ class End(NamedTuple):
     node: str
     topic: str
     type: str
-    qos: Any
+    reliability: str = "reliable"
+    durability: str = "volatile"
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Graph:
     subscribers: tuple[End, ...] = ()
     nodes: tuple[str, ...] = ()
     """A name that is used twice is here twice."""
+    qos_conflicts: Mapping[tuple[End, End], str] = field(default_factory=dict)
+    """Why a publisher cannot reach a subscriber of its topic."""
 
     def stages(self) -> dict[str, str]:
         """Which stage each node is, in the order of the data."""
@@ -60,35 +63,12 @@ class Graph:
         return [end for end in self.subscribers if end.topic == topic]
 
 
-def read_graph(node: Any) -> Graph:
-    """All but `node`'s own subscriptions."""
-    topics, me = [name for name, _ in node.get_topic_names_and_types()], node.get_name()
-
-    def ends(infos_of: Any) -> tuple[End, ...]:
-        return tuple(
-            End(_full_name(i.node_name, i.node_namespace), topic, i.topic_type, i.qos_profile)
-            for topic in topics
-            for i in infos_of(topic)
-            if i.node_name != me
-        )
-
-    return Graph(
-        ends(node.get_publishers_info_by_topic),
-        ends(node.get_subscriptions_info_by_topic),
-        tuple(_full_name(*pair) for pair in node.get_node_names_and_namespaces()),
-    )
-
-
 def short_name(node: str) -> str:
     return node.rpartition("/")[2]
 
 
 def names(ends: Iterable[End]) -> str:
     return " and ".join(sorted(end.node for end in ends))
-
-
-def _full_name(name: str, namespace: str) -> str:
-    return f"{namespace.rstrip('/')}/{name}"
 
 
 def _topics(ends: Iterable[End], node: str, types: tuple[str, ...]) -> list[str]:

@@ -1,0 +1,48 @@
+"""What our nodes say of themselves on /diagnostics, each complaint with its cure."""
+
+from collections.abc import Iterator
+
+from icu_gaze.core.problems import ProblemCode
+from icu_gaze.doctor.observation import Finding, Observation
+
+SYMPTOMS: set[ProblemCode] = {"no_input", "no_images", "no_controller", "joints_unreported"}
+"""The graph itself tells more of these."""
+ADVICE: dict[ProblemCode, str] = {
+    "no_calibration": "A camera that turns is measured. For true distances with one that does "
+    "not, calibrate it or set hfov_deg",
+    "no_depth": "Turn on the driver's alignment of depth to colour",
+    "no_microphone": "Install PortAudio, or give another voice:=",
+    "no_audio": "Start the node that holds the microphone, or correct voice:=topic:NAME",
+    "bad_voltage": "Check the servos' supply",
+}
+CURES: dict[ProblemCode, str] = {
+    "no_transform": "Start robot_state_publisher or our state_publisher, and publish the camera's "
+    "mounting; check frame_prefix, fixed_frame and camera.frame",
+    "wrong_direction": "Set the camera's mirror or rotate, or correct the servo's direction "
+    "or the joint's axis in the URDF",
+    "stale_transform": "Check that joint_states and odometry still arrive",
+    "no_urdf": "Start robot_state_publisher, or correct urdf_topic in the profile",
+    "bad_encoding": "Change the driver's pixel format, to rgb8 for one",
+    "not_following": "Release the emergency stop or what blocks the joint, and check that the "
+    "controller is active. A servo that sags needs a larger servo.tolerance",
+    "wrong_head": "Give every node the same head:=",
+    "dropped_input": "Mend the node that publishes it",
+    "out_of_range": "Give as head:= the narrowed profile that icu calibrate wrote",
+    "jammed": "Free the joint; the driver tries it again by itself",
+    "overheated": "Let it cool, and balance its load; the driver takes it up again by itself",
+    "servo_fault": "See to the servo or its bus; the driver tries again every second",
+}
+
+
+def complaints(seen: Observation) -> Iterator[Finding]:
+    for node, reports in sorted(seen.reports.items()):
+        if reports[-1].values.get("paused") == "True":
+            cure = f'ros2 service call {node}/pause std_srvs/srv/SetBool "{{data: false}}"'
+            yield Finding(f"{node} is paused", cure)
+        # What is said only once was an incident, and is over.
+        if len(reports) < 2 or not (reports[-2].problems and reports[-1].problems):
+            continue
+        for problem in reports[-1].problems:
+            if (code := problem.code) not in SYMPTOMS:
+                cure = (CURES | ADVICE).get(code, "Its log has more")
+                yield Finding(f"{node}: {problem}", cure, code not in ADVICE, f"{node} {code}")
