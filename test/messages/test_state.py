@@ -82,8 +82,8 @@ def test_a_state_keeps_the_shape_that_its_version_was_given(stage, request):
     assert kept.exists(), "run: pytest test/messages --update-references"
 
 
-@pytest.mark.parametrize("bag", sorted(KEPT.glob("*_v1")), ids=lambda path: path.name)
-def test_a_state_of_version_1_is_restored_and_saved_again_without_loss(bag, caplog):
+@pytest.mark.parametrize("bag", sorted(KEPT.glob("*_v[12]")), ids=lambda path: path.name)
+def test_a_released_state_is_restored_and_saved_again_without_loss(bag, caplog):
     with Bag(bag) as opened:
         saved = read_context(opened).saved
     for node, make in (

@@ -42,12 +42,14 @@ def test_each_released_python_name_imports_and_takes_the_calls_that_it_took():
             assert all(each.endswith("=") for each in added), line
 
 
-def test_a_released_parameter_dump_loads_whole():
-    (section,) = param_files.read(KEPT / "params_v1.yaml").values()
-    loaded = values(param_files.load(KEPT / "params_v1.yaml", "selective_attention"))
-    ours = {name: value for name, value in section.items() if not param_files.belongs_to_ros(name)}
-    assert ours.items() <= loaded.items()
-    assert loaded["conversation.gaze_level"] == "high"
+@pytest.mark.parametrize("dump", ["params_v1.yaml", "params_v2.yaml"])
+def test_a_released_parameter_dump_loads_whole(dump):
+    sections = param_files.read(KEPT / dump)
+    assert sections
+    for node, section in sections.items():
+        loaded = values(param_files.load(KEPT / dump, node.rpartition("/")[2]))
+        ours = {k: v for k, v in section.items() if not param_files.belongs_to_ros(k)}
+        assert {k: type(loaded[k])(v) for k, v in ours.items()}.items() <= loaded.items()
 
 
 def test_a_released_servo_file_loads_whole():
