@@ -31,6 +31,7 @@ from icu_gaze.head.trajectory import Trajectory
 from icu_gaze.live.runner import Runner
 from icu_gaze.perception.detection.detector import Detector
 from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.detection.plugin import PersonDetector
 from icu_gaze.perception.networks.models import Figure, FoundBody, FoundFace, Mesh, Models
 from icu_gaze.perception.perceiver import Perceiver
 from icu_gaze.perception.tracking.detection import Detection, Sighting
@@ -82,6 +83,7 @@ __all__ = [
     "PerceptionParams",
     "Percepts",
     "Person",
+    "PersonDetector",
     "Pipeline",
     "Policy",
     "Pose",

@@ -13,7 +13,15 @@ from icu_gaze.core.system.json_values import checked
 
 T = TypeVar("T")
 
-PLUGIN_PARAMETERS = ("task.plugin", "sources", "idle.policy", "rules", "policy", "models")
+PLUGIN_PARAMETERS = (
+    "task.plugin",
+    "sources",
+    "idle.policy",
+    "rules",
+    "policy",
+    "models",
+    "detector",
+)
 
 
 def load_class(parameter: str, name: str, method: str) -> Any:

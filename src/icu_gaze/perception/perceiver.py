@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from icu_gaze.config.plugins import Plugins
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.people import People
 from icu_gaze.perception.detection.detector import Detector
 from icu_gaze.perception.detection.heads import spot_at
 from icu_gaze.perception.detection.params import PerceptionParams
+from icu_gaze.perception.detection.plugin import PersonDetector, detections_by
 from icu_gaze.perception.egomotion.estimator import EgomotionEstimator
 from icu_gaze.perception.egomotion.self_calibration import CameraMeasurement
 from icu_gaze.perception.networks.loading import load_models
 from icu_gaze.perception.networks.models import Models
+from icu_gaze.perception.tracking.detection import Sighting
 from icu_gaze.perception.tracking.tracker import SILENT_CAMERA, Tracker
 from icu_gaze.perception.video.frame import Frame
 from icu_gaze.perception.video.window import Spot
@@ -24,10 +28,19 @@ class Perceiver:
         params: PerceptionParams,
         models: Models | None = None,
         clock: Callable[[], float] | None = None,
+        detector: PersonDetector | None = None,
     ) -> None:
-        """With a `clock`, the budget is measured in time. Without, the output is repeatable."""
-        self.params = params
-        self._models, self._clock = models or load_models(params.models, params.runtime), clock
+        """With a `clock`, the budget is measured in time. Without, the output is repeatable.
+
+        A `detector` finds the people in every camera's frames, and no networks are then loaded.
+        """
+        if detector is None and params.detector:
+            detector = Plugins().create("detector", params.detector, "detect")
+        if detector is None:
+            models = models or load_models(params.models, params.runtime)
+        elif models or not callable(getattr(detector, "detect", None)):
+            raise InputError("a detector needs the method 'detect', and takes the place of models")
+        self.params, self._models, self._clock, self._plugin = params, models, clock, detector
         self.reset()
 
     def reset(self) -> None:
@@ -48,21 +61,32 @@ class Perceiver:
 
         Cameras differ in `frame.source`, and those that are sending share the budget equally.
         """
-        params, source = self.params, frame.source
-        if source not in self._detectors:
-            self._detectors[source] = Detector(params, self._models, self._clock)
+        source = frame.source
         frame = self.corrected = self._correct(frame)
         others = [stamp for name, stamp in self._stamps.items() if name != source]
         # An image may come just after another camera's later one, and the tracker cannot go back.
         frame = replace(frame, stamp=max([frame.stamp, *others]))
         self._stamps[source] = frame.stamp
-        if sharing := sum(frame.stamp - stamp <= SILENT_CAMERA for stamp in others):
-            load = params.budget.load / (1 + sharing)
-            params = replace(params, budget=replace(params.budget, load=load))
-        detector = self._detectors[source]
-        detector.params, self._tracker.params = params, params.tracking
-        people = self._tracker.step(detector.detect(frame, self._tracker.tracks, focus))
+        cameras = 1 + sum(frame.stamp - stamp <= SILENT_CAMERA for stamp in others)
+        self._tracker.params = self.params.tracking
+        people = self._tracker.step(self._detect(frame, focus, cameras))
         return _brought_forward(people, self._egomotion[source].calibration.measurement.delay)
+
+    def _detect(self, frame: Frame, focus: str, cameras: int) -> Sighting:
+        if self._plugin is not None:
+            view = frame.sighting(frame.source)
+            found = () if view.is_lost else detections_by(self._plugin, frame)
+            return replace(view, detections=found)
+        params = self.params
+        if cameras > 1:
+            params = replace(
+                params, budget=replace(params.budget, load=params.budget.load / cameras)
+            )
+        if frame.source not in self._detectors:
+            self._detectors[frame.source] = Detector(params, self._models, self._clock)
+        detector = self._detectors[frame.source]
+        detector.params = params
+        return replace(detector.detect(frame, self._tracker.tracks, focus), source=frame.source)
 
     def _correct(self, frame: Frame) -> Frame:
         egomotion = self._egomotion.get(frame.source)
@@ -71,7 +95,7 @@ class Perceiver:
         before = egomotion.calibration.camera
         frame = egomotion.corrected(frame, self._walkers)
         if frame.camera is not before:
-            self._tracker.zoom(self._detectors[frame.source], frame.camera.fx / before.fx)
+            self._tracker.zoom(frame.source, frame.camera.fx / before.fx)
         return frame
 
     def _walkers(self, frame: Frame) -> Iterator[Spot]:

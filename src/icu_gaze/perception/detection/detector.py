@@ -61,21 +61,7 @@ class Detector:
             for track in tracks
         }
         frame = self._brightened(frame)
-        hfov, vfov = frame.camera.fov
-        view = Sighting(
-            frame.stamp,
-            frame.fixed_frame,
-            frame.pose,
-            (),
-            hfov,
-            vfov,
-            frame.robot_eyes,
-            frame.voice,
-            frame.on_head,
-            source=self,
-            sounds=frame.sounds,
-            pose_error=frame.pose_error,
-        )
+        view = frame.sighting(source=self)
         self._aim = self._aim or frame.pose.orientation
         if frame.pose.orientation.angle_to(self._aim) > STILL:
             self._aim, self._turned = frame.pose.orientation, frame.stamp

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from icu_gaze.config.params import integer, number, text
+from icu_gaze.core.errors import InputError
 from icu_gaze.perception.detection.bodies import BodyParams
 from icu_gaze.perception.detection.heads import FaceDetectionParams
 from icu_gaze.perception.detection.schedule import BudgetParams
@@ -29,3 +30,10 @@ class PerceptionParams:
     runtime: str = text(
         "auto", "What runs the networks.", "auto", "mediapipe", "litert", read_only=True
     )
+    detector: str = text(
+        "", "Your own detector as module:Class, in place of ours and its networks.", read_only=True
+    )
+
+    def __post_init__(self) -> None:
+        if self.detector and self.models:
+            raise InputError("detector replaces the networks, so give it or models, and not both")

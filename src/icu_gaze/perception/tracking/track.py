@@ -145,7 +145,7 @@ class Track:
 
     def zoom(self, source: object, factor: float) -> None:
         """Behind a longer lens, the same face in the same pixels is further along the axis."""
-        if self._vantage and self._vantage[0] is source:
+        if self._vantage and self._vantage[0] == source:
             camera = self._vantage[1]
             x, y, z = camera.local(self.position)
             shift = camera.apply(Vec3(x, y, z * factor)) - self.position

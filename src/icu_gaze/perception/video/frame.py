@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.perception.networks.models import Pixels, Points
-from icu_gaze.perception.tracking.detection import SoundBearing
+from icu_gaze.perception.tracking.detection import Sighting, SoundBearing
 from icu_gaze.perception.video.camera import Camera
 from icu_gaze.perception.video.window import Spot
 
@@ -55,6 +55,22 @@ class Frame:
     """A later time than `stamp`, and the pose then. It lets stamps that are too early be mended."""
     pose_error: float = 0.0
     """As in `Sighting`. `Perceiver` works it out."""
+
+    def sighting(self, source: object) -> Sighting:
+        """Its view, with nobody detected yet."""
+        return Sighting(
+            self.stamp,
+            self.fixed_frame,
+            self.pose,
+            (),
+            *self.camera.fov,
+            self.robot_eyes,
+            self.voice,
+            self.on_head,
+            source,
+            self.sounds,
+            self.pose_error,
+        )
 
     def pixels(self, *points: Vec3) -> Points:
         """Where points of the fixed frame appear."""
