@@ -1,5 +1,6 @@
 """Controls come from the declarations."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -30,9 +31,13 @@ def test_every_parameter_of_every_node_gets_a_control(settings):
     try:
         for node, each in settings.items():
             for name in each.declared:
-                ParameterControl(
-                    server.gui, CommandGate(None, read_only=False), snapshot, node, name, name
-                ).show()
+                gate = CommandGate(None, read_only=False)
+                control = ParameterControl(server.gui, gate, snapshot, node, name, name)
+                control.show()
+                value, widget = each.values[name], control._mirror.handle
+                assert widget.label.startswith(name)
+                assert widget.value == (json.dumps(value) if isinstance(value, tuple) else value)
+                assert widget.disabled == each.declared[name].read_only
     finally:
         server.stop()
 

@@ -12,7 +12,6 @@ from functools import cache, partial
 from http import HTTPStatus
 from importlib.resources import files
 from typing import Any
-from unittest.mock import patch
 
 import msgspec
 import viser
@@ -36,7 +35,10 @@ class Server(viser.ViserServer):
     """The view's web server."""
 
     def __init__(self, listener: socket.socket, names: Collection[str]) -> None:
-        """viser has no hook for requests, so it is handed a `serve` that has ours in it."""
+        """viser has no hook for requests, so while it starts, websockets' `serve` is replaced.
+
+        A proxy in front would not do: viser's own port would stay open to other sites.
+        """
         serve, guarded = websockets.serve, []
         logger = logging.getLogger(__name__)
         logger.setLevel(logging.CRITICAL)  # it has a traceback for each tab that closes
@@ -47,8 +49,12 @@ class Server(viser.ViserServer):
             options |= {"create_connection": _Connection, "max_size": LARGEST_MESSAGE}
             return serve(handler, sock=listener, process_request=guard, logger=logger, **options)
 
-        with patch.object(websockets, "serve", serve_guarded), redirect_stdout(io.StringIO()):
-            super().__init__("127.0.0.1", 0, verbose=False)
+        vars(websockets)["serve"] = serve_guarded
+        try:
+            with redirect_stdout(io.StringIO()):
+                super().__init__("127.0.0.1", 0, verbose=False)
+        finally:
+            vars(websockets)["serve"] = serve
         if not guarded:
             self.stop()
             raise InputError(f"viser {viser.__version__} cannot be closed to other sites: use 1.1")
