@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from transforms3d import euler, quaternions
 
+GIMBAL_LOCK = 1e-8  # rad from a pitch of 90 degrees, within which yaw and roll are one
 _new = tuple.__new__  # half the cost of a NamedTuple's own constructor, where that counts
 
 
@@ -104,26 +106,19 @@ class Quat(NamedTuple):
 
     @staticmethod
     def about(unit_axis: Vec3, angle: float) -> Quat:
+        """Every joint needs it at every tick. benchmarks/rotations.py shows why it is our own."""
         (x, y, z), sine = unit_axis, math.sin(angle / 2)
         return _new(Quat, (x * sine, y * sine, z * sine, math.cos(angle / 2)))
 
     @staticmethod
     def from_rpy(roll: float, pitch: float, yaw: float) -> Quat:
         """URDF's convention: about the fixed x, y and z axes in turn."""
-        return Quat.about(Z_AXIS, yaw) @ Quat.about(Y_AXIS, pitch) @ Quat.about(X_AXIS, roll)
+        return _from_wxyz(euler.euler2quat(roll, pitch, yaw))
 
     @staticmethod
     def from_matrix(matrix: ArrayLike) -> Quat:
         """The rotation nearest to a 3x3 matrix, with `w` not negative."""
-        m = np.asarray(matrix, dtype=float)
-        trace, skew = (
-            m.trace(),
-            np.array([[m[2, 1] - m[1, 2], m[0, 2] - m[2, 0], m[1, 0] - m[0, 1]]]),
-        )
-        # Davenport's matrix: its largest eigenvalue belongs to the quaternion.
-        fit = np.block([[m + m.T - trace * np.eye(3), skew.T], [skew, trace]])
-        best = np.linalg.eigh(fit)[1][:, -1]
-        return Quat(*map(float, -best if best[3] < 0 else best))
+        return _from_wxyz(quaternions.mat2quat(np.asarray(matrix, dtype=float)))
 
     @staticmethod
     def facing(direction: Vec3) -> Quat:
@@ -164,9 +159,21 @@ class Quat(NamedTuple):
         return 2 * math.atan2(math.hypot(x, y, z), abs(w))
 
     def matrix(self) -> NDArray[np.float64]:
-        length = math.hypot(*self) or 1.0
-        unit = Quat(*(part / length for part in self))
-        return np.column_stack([unit.rotate(axis) for axis in (X_AXIS, Y_AXIS, Z_AXIS)])
+        return np.asarray(quaternions.quat2mat((self.w, self.x, self.y, self.z)))
+
+    def rpy(self) -> tuple[float, float, float]:
+        """Roll, pitch and yaw, as `from_rpy` takes them."""
+        matrix = self.matrix()
+        if math.hypot(*matrix[:2, 0]) < GIMBAL_LOCK:  # the library would take rounding for a yaw
+            matrix[:2, 0] = 0.0
+        roll, pitch, yaw = euler.mat2euler(matrix)
+        return roll, pitch, yaw
+
+
+def _from_wxyz(parts: NDArray[np.float64]) -> Quat:
+    """transforms3d puts `w` first."""
+    w, x, y, z = parts.tolist()
+    return Quat(x, y, z, w)
 
 
 class Pose(NamedTuple):
