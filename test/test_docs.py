@@ -11,7 +11,7 @@ from support.scenes import watch
 from icu_gaze.config.catalog import NODES, default_params
 from icu_gaze.config.object_files import load_objects
 from icu_gaze.config.params import declarations
-from icu_gaze.config.yaml_files import parse_yaml
+from icu_gaze.config.yaml_text import parse_yaml
 
 ROOT = Path(__file__).parents[1]
 

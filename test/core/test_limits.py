@@ -8,7 +8,8 @@ import pytest
 
 from icu_gaze.audio.sources import read_channels
 from icu_gaze.config.object_files import load_objects
-from icu_gaze.config.yaml_files import parse_yaml, read_yaml
+from icu_gaze.config.yaml_files import read_yaml
+from icu_gaze.config.yaml_text import parse_yaml
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.transforms import Transforms

@@ -13,7 +13,7 @@ from support.buses_i2c import Pca9685Emulator
 
 from icu_gaze.cli.main import main
 from icu_gaze.config.resources import share
-from icu_gaze.config.yaml_files import parse_yaml
+from icu_gaze.config.yaml_text import parse_yaml
 from icu_gaze.core.errors import InputError
 from icu_gaze.hardware.buses import firmata as firmata_bus
 from icu_gaze.hardware.buses.opening import make_bus
@@ -52,8 +52,8 @@ def test_the_file_in_the_manual_loads():
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ("version: 1", "version: 2\nmotors: 3", "version must be the number 1, not 2"),
-        ("feetech_sts", "sts", "buses.neck.type must be dynamixel_x or"),
+        ("version: 1", "version: 2\nmotors: 3", "version must be 1, not 2"),
+        ("feetech_sts", "sts", "buses.neck: type must be dynamixel_x or"),
         ("centre: 2048", "center: 2048", "nearest valid name is 'centre'"),
         ("centre: 2048", "centre: 3300", "neck_pan.centre must be a number from 900 to 3200"),
         ("centre: 2048", "centre: .nan", "neck_pan.centre must be a number"),

@@ -69,7 +69,7 @@ def test_a_trial_begins_only_once_its_log_can_hear_the_head(graph, tmp_path, mon
     node = rclpy.create_node("study", context=graph.node.context)
     watch, focus = trial._TrialWatch(node, attempt, []), graph.publisher(Focus, "focus")
     lines, had_begun = SimpleQueue(), []
-    lines.put("Started expression. Ctrl-C ends them.")
+    lines.put(("started", "Started expression. Ctrl-C ends them."))
 
     def ended():
         had_begun.append(log.exists())

@@ -1,25 +1,36 @@
 """Objects of interest as people write them in YAML."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
-from icu_gaze.config.yaml_files import Section, read_yaml
+from icu_gaze.config.yaml_files import Point, between, checked, read_yaml
 from icu_gaze.core.errors import InputError, located
 from icu_gaze.core.geometry import Pose, Vec3
-from icu_gaze.core.system.limits import MOST_OBJECTS
+from icu_gaze.core.system.limits import MOST_OBJECTS, at_most
 from icu_gaze.core.task import ObjectOfInterest, Objects
 
-OBJECT_KEYS = ("id", "position", "weight", "dwell", "dwell_spread")
+
+@dataclass(frozen=True)
+class ObjectEntry:
+    """One object of a file."""
+
+    id: str
+    position: Point
+    weight: Annotated[float, between(0)] = 1.0
+    dwell: Annotated[float, between(0)] = 0.0
+    dwell_spread: Annotated[float, between(0)] = 0.0
+
+    def at(self, position: Vec3) -> ObjectOfInterest:
+        return ObjectOfInterest(
+            self.id, position, Vec3(), self.weight, self.dwell, self.dwell_spread
+        )
 
 
-def read_object(section: Section, position: Vec3 | None = None) -> ObjectOfInterest:
-    return ObjectOfInterest(
-        section.text("id"),
-        position or Vec3(*section.row("position", "x, y, z")),
-        weight=section.number("weight", 1.0, low=0),
-        dwell=section.number("dwell", 0.0, low=0),
-        dwell_spread=section.number("dwell_spread", 0.0, low=0),
-    )
+@dataclass(frozen=True)
+class _File:
+    frame: str = ""
+    objects: tuple[ObjectEntry, ...] = ()
 
 
 def require_distinct(ids: list[str]) -> None:
@@ -33,10 +44,10 @@ def require_distinct(ids: list[str]) -> None:
 def load_objects(path: Path) -> Objects:
     """Without a `frame`, the objects are in the fixed frame."""
     with located(path):
-        file = Section(read_yaml(path, {"objects": MOST_OBJECTS}), ("frame", "objects"))
-        objects = tuple(map(read_object, file.sections("objects", OBJECT_KEYS)))
-        require_distinct([each.id for each in objects])
-        return Objects(0.0, file.text("frame", ""), objects)
+        file = checked(read_yaml(path), _File)
+        at_most(MOST_OBJECTS, len(file.objects), "objects")
+        require_distinct([each.id for each in file.objects])
+    return Objects(0.0, file.frame, tuple(each.at(Vec3(*each.position)) for each in file.objects))
 
 
 def placed(objects: Objects, pose: Pose) -> tuple[ObjectOfInterest, ...]:

@@ -5,6 +5,7 @@ page. A field that holds another such dataclass is a group: its members get dott
 across several parameters goes in `__post_init__`, and raises `InputError`.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cache, reduce
@@ -131,6 +132,11 @@ def require_rising(params: object, group: str, *names: str) -> None:
             raise InputError(
                 f"{group}.{high} ({value:g}) must be at least {group}.{low} ({least:g})"
             )
+
+
+def is_topic_name(name: str) -> bool:
+    """Or a namespace, which ROS spells alike."""
+    return re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", name, re.ASCII) is not None
 
 
 def _value(params: object, dotted_name: str) -> Any:

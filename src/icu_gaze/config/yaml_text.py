@@ -1,11 +1,10 @@
 """YAML's text, to values and back: YAML 1.2 for our own files, and ROS's dialect for parameters."""
 
-import gc
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections import ChainMap
+from collections.abc import Callable
 from typing import Any
 
 import yaml
@@ -17,7 +16,6 @@ from icu_gaze.core.system.limits import DEEPEST_NESTING, MOST_VALUES, at_most
 TAG = "tag:yaml.org,2002:"
 ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u3000]"
 STRAY_SPACE = re.compile(f"(?:^-?|:) *({ODD_SPACE})|({ODD_SPACE})$")
-ESCAPED_PAIR = re.compile(r"(?i)(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}")
 
 
 class _AsTyped:
@@ -37,59 +35,16 @@ class _Float(_AsTyped, float):
     pass
 
 
-class _Loader(yaml.composer.Composer, yamlcore.CCoreLoader):  # type: ignore[misc]
-    """libyaml parses, but Python composes, so that the limits hold while a file is being read."""
-
-    flatten_mapping = yaml.SafeLoader.flatten_mapping
-
-    def __init__(self, text: str, most: Mapping[str, int]) -> None:
-        yamlcore.CCoreLoader.__init__(self, text)
-        yaml.composer.Composer.__init__(self)
-        self._most, self._top_key = most, ""
-        self._depth = self._values = 0
-        self._extents: dict[yaml.Node, int] = {}
-        self.resolve = cache(super().resolve)
-
-    def compose_node(self, parent: yaml.Node | None, index: Any) -> Any:
-        """An alias counts as all that it stands for: a few lines can mean a billion values."""
-        event, before = self.peek_event(), self._values
-        is_alias = isinstance(event, yaml.AliasEvent)
-        self._depth += 1
-        try:
-            at_most(DEEPEST_NESTING, self._depth, "levels of nesting")
-            if self._depth == 2 and isinstance(index, yaml.ScalarNode):
-                self._top_key = index.value
-            elif self._depth == 3 and isinstance(index, int) and self._top_key in self._most:
-                at_most(self._most[self._top_key], index + 1, self._top_key)
-            if isinstance(event, yaml.ScalarEvent) and not (event.style or event.value.isascii()):
-                _refuse_odd_space(STRAY_SPACE.search(event.value))
-        except InputError as error:
-            raise InputError(f"line {event.start_mark.line + 1}: {error}") from None
-        node = super().compose_node(parent, index)
-        assert node is not None
-        self._depth -= 1
-        if is_alias and node not in self._extents:
-            raise InputError(f"line {node.start_mark.line + 1}: an anchor contains itself")
-        self._values += self._extents[node] if is_alias else 1
-        if event.anchor:
-            self._extents.setdefault(node, self._values - before)
-        at_most(MOST_VALUES, self._values, "values")
-        return node
-
-    def compose_mapping_node(self, anchor: Any) -> Any:
-        node, seen = super().compose_mapping_node(anchor), set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    line = key.start_mark.line + 1
-                    raise InputError(f"line {line}: '{key.value}' is given twice")
-                seen.add(key.value)
-                key.tag = f"{TAG}merge" if key.value == "<<" else f"{TAG}str"
-        return node
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        self.flatten_mapping(node)
-        return yaml.BaseLoader.construct_mapping(self, node, deep)
+class _Loader(yamlcore.CCoreLoader):  # type: ignore[misc]
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[str, Any]:
+        """Every key is text, and is given once. `<<` merges other mappings in."""
+        members: dict[str, Any] = {}
+        for key, value in node.value:
+            if (name := self.construct_scalar(key)) in members:
+                raise InputError(f"line {key.start_mark.line + 1}: '{name}' is given twice")
+            members[name] = self.construct_object(value, deep=True)
+        merged = members.pop("<<", [])
+        return dict(ChainMap(members, *(merged if isinstance(merged, list) else [merged])))
 
 
 class _Dumper(yamlcore.CoreDumper):  # type: ignore[misc]
@@ -155,16 +110,16 @@ for _name, (_pattern, _read) in _ROS_SCALARS.items():
     _RosLoader.add_constructor(TAG + _name, lambda _, node, read=_read: read(node.value))
 
 
-def parse_yaml(source: str | bytes, most: Mapping[str, int] | None = None) -> Any:
-    """YAML 1.2, with every key as text. `most` limits the lists under keys at the top."""
-    found = [each for each in _documents(source, _Loader, most or {}) if each is not None]
+def parse_yaml(source: str | bytes) -> Any:
+    """YAML 1.2, with every key as text."""
+    found = [each for each in _documents(source, _Loader) if each is not None]
     if len(found) > 1:
         raise InputError(f"'---' divides it into {len(found)} documents, where one is expected")
     return found[0] if found else None
 
 
 def ros_documents(source: str | bytes) -> list[Any]:
-    return _documents(source, _RosLoader, {})
+    return _documents(source, _RosLoader)
 
 
 def ros_value(text: str) -> Any:
@@ -181,14 +136,11 @@ def ros_text(data: object, **options: Any) -> str:
     return str(yaml.dump(data, Dumper=_RosDumper, allow_unicode=True, **options))
 
 
-def _documents(source: str | bytes, kind: type[_Loader], most: Mapping[str, int]) -> list[Any]:
-    collecting = gc.isenabled()
-    gc.disable()  # it would walk a large file's nodes again and again, and find nothing to free
+def _documents(source: str | bytes, loader: type[_Loader]) -> list[Any]:
     try:
         text = source if isinstance(source, str) else source.decode(json.detect_encoding(source))
-        if kind is _Loader:  # JSON escapes an emoji in two halves, which libyaml and so ROS refuse
-            text = ESCAPED_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
-        return list(yaml.load_all(text, lambda text: kind(text, most)))  # type: ignore[arg-type]
+        _check_events(text)
+        return list(yaml.load_all(text, loader))
     except InputError:
         raise
     except yaml.MarkedYAMLError as error:
@@ -203,16 +155,37 @@ def _documents(source: str | bytes, kind: type[_Loader], most: Mapping[str, int]
         raise InputError(f"line {line}: not valid YAML: {problem}") from None
     except (yaml.YAMLError, UnicodeError):
         raise InputError("not text in UTF-8 or UTF-16") from None
-    except (ValueError, LookupError, OverflowError) as error:  # a tag that does not fit its value
+    except (ValueError, TypeError, LookupError, OverflowError) as error:  # a misused tag or merge
         raise InputError(f"not valid YAML: {error}") from None
-    finally:
-        if collecting:
-            gc.enable()
 
 
-def _refuse_odd_space(found: re.Match[str] | None, line: int = 0) -> None:
+def _check_events(text: str) -> None:
+    """Before anything is built. An alias counts in full: a few lines can mean a billion values."""
+    values, sizes = 0, dict[str | None, int]()
+    unclosed: list[tuple[str | None, int]] = []  # each collection's anchor, and `values` before it
+    for event in yaml.parse(text, _Loader):
+        line = event.start_mark.line + 1 if event.start_mark else 1
+        if isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = unclosed.pop()
+            sizes[anchor] = values - before
+        elif isinstance(event, yaml.CollectionStartEvent):
+            unclosed.append((event.anchor, values))
+            values += 1
+            at_most(DEEPEST_NESTING, len(unclosed), "levels of nesting")
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor in dict(unclosed):
+                raise InputError(f"line {line}: an anchor contains itself")
+            values += sizes.get(event.anchor, 1)
+        elif isinstance(event, yaml.ScalarEvent):
+            values += 1
+            _refuse_odd_space(None if event.style else STRAY_SPACE.search(event.value), line)
+        at_most(MOST_VALUES, values, "values")
+
+
+def _refuse_odd_space(found: re.Match[str] | None, line: int) -> None:
     if found:
         space = found[found.lastindex or 0]
         name = unicodedata.name(space).lower().replace("no-break", "non-breaking")
-        place = f"line {line}: " if line else ""
-        raise InputError(f"{place}a {name} (U+{ord(space):04X}) is no space to YAML: retype it")
+        raise InputError(
+            f"line {line}: a {name} (U+{ord(space):04X}) is no space to YAML: retype it"
+        )

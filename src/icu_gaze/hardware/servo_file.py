@@ -3,19 +3,27 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
 
 from icu_gaze.config.resources import find
-from icu_gaze.config.yaml_files import Section, read_yaml
-from icu_gaze.core.errors import InputError, located
-from icu_gaze.core.geometry import Pose, Quat, Vec3, wrap_angle
+from icu_gaze.config.yaml_files import (
+    VERSION,
+    Point,
+    Row,
+    between,
+    checked,
+    checked_file,
+    read_yaml,
+    row,
+)
+from icu_gaze.core.errors import InputError, located, shown, unknown
+from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.hardware.kinds import KINDS, PWM, Kind
 
-VERSION = 1
 BAUDS = (9600, 4_500_000)
 ADDRESSES = (0x40, 0x7F)
 SPEEDS = (0.05, 100.0)
@@ -37,19 +45,26 @@ class Wiring:
 
     type: str
     port: str
-    baud: int = 0
-    timeout: float = 0.0
+    baud: Annotated[int, between(*BAUDS)] = 0
+    timeout: Annotated[float, between(0.002, 5)] = 0.0
     """For these two, 0 stands for what is usual with this type."""
-    address: int = 0x40
-    frequency: float = 50.0
+    address: Annotated[int, between(*ADDRESSES)] = 0x40
+    frequency: Annotated[float, between(40, 333)] = 50.0
 
     def __post_init__(self) -> None:
+        if self.type not in KINDS:
+            raise InputError(f"type must be {' or '.join(KINDS)}, not {shown(self.type)}")
         object.__setattr__(self, "baud", self.baud or self.kind.baud)
         object.__setattr__(self, "timeout", self.timeout or self.kind.timeout)
 
     @property
     def kind(self) -> Kind:
         return KINDS[self.type]
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """Those that its type has in a file."""
+        return _PWM_KEYS if self.type == PWM else _SERIAL_KEYS
 
     @property
     def place(self) -> str:
@@ -61,13 +76,13 @@ class Servo:
     """One joint's servo. Its range is in its own units, so no edit of other keys widens it."""
 
     bus: str
-    id: int
+    id: Annotated[int, between(0, 255)]
     centre: float
-    direction: int
-    range: tuple[float, float]
-    speed: float
-    gear: float = 1.0
-    centre_angle: float = 0.0
+    direction: Annotated[int, between(-1, 1)]
+    range: Annotated[Row, row("from, to")]
+    speed: Annotated[float, between(*SPEEDS)]
+    gear: Annotated[float, between(*GEARS)] = 1.0
+    centre_angle: Annotated[float, between(-100, 100)] = 0.0
     park: float | None = None
 
     def angle(self, position: float, kind: Kind) -> float:
@@ -82,17 +97,12 @@ class CameraPlace:
     """Where the camera's optical frame is in a link, as a URDF would say it."""
 
     link: str
-    xyz: tuple[float, ...]
-    rpy: tuple[float, ...]
+    xyz: Point
+    rpy: Annotated[Row, row("roll, pitch, yaw")]
 
     @classmethod
     def of(cls, link: str, pose: Pose) -> "CameraPlace":
-        m = pose.orientation.matrix()
-        level = math.hypot(m[0, 0], m[1, 0])
-        pitch, yaw = math.atan2(-m[2, 0], level), math.atan2(m[1, 0], m[0, 0])
-        # From what is left, which also holds where the pitch is a right angle.
-        rest = Quat.from_rpy(0, pitch, yaw).inverse() @ pose.orientation
-        rpy = wrap_angle(2 * math.atan2(rest.x, rest.w)), pitch, yaw
+        rpy = pose.orientation.rpy()
         return cls(link, *(tuple(round(v, 4) + 0.0 for v in each) for each in (pose.position, rpy)))
 
     @property
@@ -133,83 +143,38 @@ def load_calibration(name_or_path: str | Path) -> Calibration:
 
 
 def parse_calibration(data: Any) -> Calibration:
-    # Before the keys are checked, since a later format would have other ones.
-    if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
-        raise InputError(f"version must be the number {VERSION}, not {data['version']!r}")
-    top = Section(data, ("version", "buses", "joints", "camera"))
-    buses = {name: _wiring(given, f"buses.{name}") for name, given in _members(top, data, "buses")}
-    joints = {
-        name: _servo(Section(given, _SERVO_KEYS, f"joints.{name}"), buses)
-        for name, given in _members(top, data, "joints")
-    }
-    _refuse_twins({name: wiring.place for name, wiring in buses.items()})
+    file = checked_file(data, Calibration)
+    for name, wiring in file.buses.items():
+        for key in data["buses"][name].keys() - set(wiring.keys):
+            raise unknown(f"buses.{name} key", key, wiring.keys)
+        if wiring.type == PWM and not I2C_PORT.search(wiring.port):
+            raise InputError(f"buses.{name}.port must be like /dev/i2c-1, not '{wiring.port}'")
+    joints = {name: _fitted(s, file.buses, f"joints.{name}") for name, s in file.joints.items()}
+    _refuse_twins({name: wiring.place for name, wiring in file.buses.items()})
     _refuse_twins({name: f"id {s.id} on bus '{s.bus}'" for name, s in joints.items()})
-    return Calibration(buses, joints, _camera(top) if "camera" in top else None)
-
-
-def _camera(top: Section) -> CameraPlace:
-    given = top.section("camera", ("link", "xyz", "rpy"))
-    xyz, rpy = given.row("xyz", "x, y, z"), given.row("rpy", "roll, pitch, yaw")
-    if math.hypot(*xyz) > FARTHEST_CAMERA:
-        raise given.error(
-            "xyz", f"is in metres, and must lie within {FARTHEST_CAMERA:g} of the link"
+    if file.camera and math.hypot(*file.camera.xyz) > FARTHEST_CAMERA:
+        raise InputError(
+            f"camera.xyz is in metres, and must lie within {FARTHEST_CAMERA:g} of the link"
         )
-    return CameraPlace(given.text("link"), xyz, rpy)
+    return replace(file, joints=joints)
 
 
-def _members(top: Section, data: dict[str, Any], key: str) -> list[tuple[str, Any]]:
-    members = data.get(key) or {}
-    if not isinstance(members, dict):
-        raise top.error(key, f"must hold 'name: ...' pairs, not {members!r}")
-    return list(members.items())
-
-
-def _wiring(data: Any, place: str) -> Wiring:
-    kind = Section(data, _SERIAL_KEYS + _PWM_KEYS, place).text("type", choices=KINDS)
-    given = Section(data, _PWM_KEYS if kind == PWM else _SERIAL_KEYS, place)
-    port = given.text("port")
-    if kind == PWM and not I2C_PORT.search(port):
-        raise given.error("port", f"must be like /dev/i2c-1, not '{port}'")
-    return Wiring(
-        kind,
-        port,
-        _whole(given, "baud", KINDS[kind].baud, BAUDS),
-        given.number("timeout", KINDS[kind].timeout, 0.002, 5),
-        _whole(given, "address", Wiring.address, ADDRESSES),
-        given.number("frequency", Wiring.frequency, 40, 333),
-    )
-
-
-def _servo(given: Section, buses: Mapping[str, Wiring]) -> Servo:
+def _fitted(servo: Servo, buses: Mapping[str, Wiring], place: str) -> Servo:
+    """Checked against its bus, and with its range in order."""
     if not buses:
         raise InputError("buses is missing")
-    bus = given.text("bus", choices=buses)
-    kind = buses[bus].kind
-    low, high = sorted(given.row("range", "from, to"))
+    if servo.bus not in buses:
+        raise InputError(f"{place}.bus must be {' or '.join(buses)}, not {shown(servo.bus)}")
+    kind, (low, high) = buses[servo.bus].kind, sorted(servo.range)
     if not kind.ends[0] <= low < high <= kind.ends[1]:
         ends = "{} to {}".format(*kind.ends)
-        raise given.error("range", f"must be a stretch within {ends}, not {low:g} to {high:g}")
-    direction = given.number("direction")
-    if abs(direction) != 1:
-        raise given.error("direction", f"must be 1 or -1, not {direction:g}")
-    return Servo(
-        bus,
-        _whole(given, "id", None, kind.ids),
-        given.number("centre", None, low, high),
-        int(direction),
-        (low, high),
-        given.number("speed", None, *SPEEDS),
-        given.number("gear", 1.0, *GEARS),
-        given.number("centre_angle", 0.0, -100, 100),
-        given.number("park", None, low, high) if "park" in given else None,
-    )
-
-
-def _whole(given: Section, key: str, default: int | None, ends: tuple[int, int]) -> int:
-    value = given.number(key, default, *ends)
-    if value != int(value):
-        raise given.error(key, f"must be a whole number, not {value:g}")
-    return int(value)
+        raise InputError(f"{place}.range must be a stretch within {ends}, not {low:g} to {high:g}")
+    if not servo.direction:
+        raise InputError(f"{place}.direction must be 1 or -1, not 0")
+    for key, limits in (("id", kind.ids), ("centre", (low, high)), ("park", (low, high))):
+        if (value := getattr(servo, key)) is not None:
+            checked(value, Annotated[float, between(*limits)], f"{place}.{key}")
+    return replace(servo, range=(low, high))
 
 
 def _refuse_twins(places: Mapping[str, str]) -> None:
@@ -220,8 +185,7 @@ def _refuse_twins(places: Mapping[str, str]) -> None:
 
 
 def _wiring_keys(wiring: Wiring) -> dict[str, object]:
-    keys = _PWM_KEYS if wiring.type == PWM else _SERIAL_KEYS
-    return {key: _plain(getattr(wiring, key)) for key in keys}
+    return {key: _plain(getattr(wiring, key)) for key in wiring.keys}
 
 
 def _servo_keys(servo: Servo) -> dict[str, object]:

@@ -1,34 +1,94 @@
 """Head profiles: the YAML files that say which parts of a URDF make a head."""
 
 import math
-import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
+from icu_gaze.config.params import is_topic_name
 from icu_gaze.config.resources import find
-from icu_gaze.config.yaml_files import Section, older_meaning, parse_yaml, read_yaml
+from icu_gaze.config.yaml_files import between, checked_file, read_yaml, yaml_1_1_meaning
+from icu_gaze.config.yaml_text import parse_yaml
 from icu_gaze.core.errors import InputError, located
 from icu_gaze.core.gestures import Keyframe
-from icu_gaze.head.model import AXES, Anatomy, Feature, Head
+from icu_gaze.head.model import Anatomy, Feature, Head
 from icu_gaze.head.urdf import Robot, read_robot
 
-__all__ = ["DEFAULT_HEAD", "Head", "Profile", "load_head", "read_profile"]
-
 DEFAULT_HEAD = "bit"
-VERSION = 1
 LONGEST_GESTURE = 10.0  # seconds
 RETURN = 0.3  # seconds from a gesture's last keyframe back to the gaze
-LIMITS = ("lower", "upper", "velocity", "acceleration", "rest")
+CLOSEST_KEYFRAMES = 0.01  # seconds
 FEATURES = {
     "lids": ("closed", "open", "wide"),
     "lower_lids": ("closed", "open", "wide"),
     "brows": ("lowered", "neutral", "raised"),
     "whiskers": ("lowered", "neutral", "raised"),
 }
-_KEYS = ("version", "urdf", "urdf_topic", "xacro_args", "gaze_links", "forward", "neck", "camera")
-_EXTRAS = ("waist", "jaw", "gestures")
-_TOPIC = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+Rate = Annotated[float, between(1e-3)]
+Degrees = Annotated[float, between(-90, 90)]
+Level = Annotated[float, between(-1, 1)]
+
+
+@dataclass(frozen=True)
+class _Limits:
+    lower: float | None = None
+    upper: float | None = None
+    velocity: Rate | None = None
+    acceleration: Rate | None = None
+    rest: float | None = None
+
+
+@dataclass(frozen=True)
+class _Jaw:
+    joint: str
+    closed: float
+    open: float
+
+
+@dataclass(frozen=True)
+class _Lid(_Jaw):
+    wide: float | None = None
+
+
+@dataclass(frozen=True)
+class _Brow:
+    joint: str
+    lowered: float
+    neutral: float
+    raised: float | None = None
+
+
+@dataclass(frozen=True)
+class _Keyframe:
+    t: Annotated[float, between(0.05, LONGEST_GESTURE)]
+    pan_deg: Degrees = 0.0
+    tilt_deg: Degrees = 0.0
+    roll_deg: Degrees = 0.0
+    lids: Level = 0.0
+    brows: Level = 0.0
+    whiskers: Level = 0.0
+    jaw: Level = 0.0
+
+
+@dataclass(frozen=True)
+class _File:
+    forward: Literal["+x", "+y", "+z", "-x", "-y", "-z"]
+    urdf: str | None = None
+    urdf_topic: str | None = None
+    xacro_args: Mapping[str, Any] = field(default_factory=dict)
+    gaze_links: tuple[str, ...] = ()
+    neck: tuple[str, ...] = ()
+    camera: str = ""
+    waist: str = ""
+    lids: tuple[_Lid, ...] = ()
+    lower_lids: tuple[_Lid, ...] = ()
+    brows: tuple[_Brow, ...] = ()
+    whiskers: tuple[_Brow, ...] = ()
+    jaw: tuple[_Jaw, ...] = ()
+    joints: Mapping[str, _Limits] = field(default_factory=dict)
+    controllers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    gestures: Mapping[str, tuple[_Keyframe, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -62,110 +122,76 @@ def read_profile(name_or_path: str | Path) -> Profile:
     with located(path):
         if path.suffix in (".urdf", ".xacro"):
             raise InputError("this is a URDF, not a profile; 'icu head init' makes one from it")
-        data = read_yaml(path)
-    return _profile(data, path)
+        return _profile(read_yaml(path), path)
 
 
 def parse_profile(text: str, path: Path) -> Profile:
     with located(path):
-        data = parse_yaml(text)
-    return _profile(data, path)
+        return _profile(parse_yaml(text), path)
 
 
-def _profile(data: Any, path: Path) -> Profile:
-    with located(path):
-        # Before the keys are checked, since a later format would have other ones.
-        if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
-            raise InputError(f"version must be {VERSION}, not {data['version']!r}")
-        top = Section(data, (*_KEYS, *FEATURES, "joints", "controllers", *_EXTRAS))
-        if "urdf" not in top and "urdf_topic" not in top:
-            raise top.error("urdf", "is missing")
-        args = _named(top, data, "xacro_args")
-        return Profile(
-            path,
-            _anatomy(top, data),
-            path.parent / Path(top.text("urdf")).expanduser() if "urdf" in top else None,
-            {name: str(older_meaning(data["xacro_args"][name])) for name in args},
-            topic_name(top.text("urdf_topic")) if "urdf_topic" in top else "",
-        )
+def _profile(data: object, path: Path) -> Profile:
+    file = checked_file(data, _File)
+    if file.urdf is None and file.urdf_topic is None:
+        raise InputError("urdf is missing")
+    return Profile(
+        path,
+        _anatomy(file),
+        None if file.urdf is None else path.parent / Path(file.urdf).expanduser(),
+        {name: str(yaml_1_1_meaning(value)) for name, value in file.xacro_args.items()},
+        "" if file.urdf_topic is None else topic_name(file.urdf_topic),
+    )
 
 
 def topic_name(name: str) -> str:
-    if not _TOPIC.fullmatch(str(name)):
+    if not is_topic_name(name[1:] if name.startswith("~/") else name):
         raise InputError(f"'{name}' is not a valid topic name")
     return name
 
 
-def _anatomy(top: Section, data: dict[str, object]) -> Anatomy:
-    joints, controllers = _named(top, data, "joints"), _named(top, data, "controllers")
-    gestures = _named(top, data, "gestures")
-    for topic in controllers:
-        if not controllers.texts(topic):
-            raise controllers.error(topic, "has no joints")
+def _anatomy(file: _File) -> Anatomy:
+    for topic, joints in file.controllers.items():
+        if not joints:
+            raise InputError(f"controllers.{topic} has no joints")
     return Anatomy(
-        gaze_links=top.texts("gaze_links"),
-        forward=top.text("forward", choices=AXES),
-        neck=top.texts("neck"),
-        camera_link=top.text("camera", ""),
-        lids=_features(top, "lids"),
-        lower_lids=_features(top, "lower_lids"),
-        brows=_features(top, "brows"),
-        whiskers=_features(top, "whiskers"),
-        limits={name: _limits(joints.section(name, LIMITS)) for name in joints},
-        controllers={topic_name(topic): controllers.texts(topic) for topic in controllers},
-        waist=top.text("waist", ""),
-        jaw=tuple(map(_jaw, top.sections("jaw", ("joint", "closed", "open")))),
-        gestures={_gesture_name(name): _keyframes(gestures, name) for name in gestures},
+        gaze_links=file.gaze_links,
+        forward=file.forward,
+        neck=file.neck,
+        camera_link=file.camera,
+        limits={
+            name: {key: value for key, value in vars(given).items() if value is not None}
+            for name, given in file.joints.items()
+        },
+        controllers={topic_name(topic): joints for topic, joints in file.controllers.items()},
+        waist=file.waist,
+        jaw=tuple(Feature(each.joint, each.closed, each.closed, each.open) for each in file.jaw),
+        gestures={name: _keyframes(name, frames) for name, frames in file.gestures.items()},
+        **{key: _features(key, getattr(file, key)) for key in FEATURES},
     )
 
 
-def _named(top: Section, data: dict[str, object], key: str) -> Section:
-    """A section whose keys are names of the user's own."""
-    members = data.get(key)
-    return top.section(key, members if isinstance(members, dict) else ())
-
-
-def _limits(given: Section) -> dict[str, float]:
-    rates = ("velocity", "acceleration")
-    return {
-        key: given.number(key, low=1e-3) if key in rates else given.number(key) for key in given
-    }
-
-
-def _features(top: Section, key: str) -> tuple[Feature, ...]:
+def _features(key: str, entries: tuple[_Lid | _Brow, ...]) -> tuple[Feature, ...]:
     features = []
-    for item in top.sections(key, ("joint", *FEATURES[key])):
-        low, neutral, high = FEATURES[key]
-        middle = item.number(neutral)
-        feature = Feature(item.text("joint"), item.number(low), middle, item.number(high, middle))
+    for i, (joint, low, neutral, high) in enumerate(map(astuple, entries)):
+        features.append(feature := Feature(joint, low, neutral, neutral if high is None else high))
         if feature.slope(-1) * feature.slope(1) < 0:
-            raise item.error(neutral, f"must lie between {low} and {high}")
-        features.append(feature)
+            raise InputError(
+                "{0}[{1}].{3} must lie between {2} and {4}".format(key, i, *FEATURES[key])
+            )
     return tuple(features)
 
 
-def _jaw(item: Section) -> Feature:
-    closed = item.number("closed")
-    return Feature(item.text("joint"), closed, closed, item.number("open"))
-
-
-def _gesture_name(name: str) -> str:
+def _keyframes(name: str, entries: tuple[_Keyframe, ...]) -> tuple[Keyframe, ...]:
     if not name.isidentifier():
         raise InputError(f"a gesture's name must be one word, such as head_tilt, not {name!r}")
-    return name
-
-
-def _keyframes(gestures: Section, name: str) -> tuple[Keyframe, ...]:
-    angles, levels = ("pan_deg", "tilt_deg", "roll_deg"), Keyframe._fields[4:]
-    frames = [Keyframe(0.0)]
-    for item in gestures.sections(name, ("t", *angles, *levels)):
-        t = item.number("t", low=0.05, high=LONGEST_GESTURE)
-        if t < frames[-1].t + 0.01:
-            raise item.error("t", f"must be later than the keyframe before, at {frames[-1].t:g}")
-        turns = (math.radians(item.number(key, 0, -90, 90)) for key in angles)
-        frames.append(Keyframe(t, *turns, *(item.number(key, 0, -1, 1) for key in levels)))
-    if len(frames) == 1:
-        raise gestures.error(name, "has no keyframes")
+    if not entries:
+        raise InputError(f"gestures.{name} has no keyframes")
+    frames: list[Keyframe] = []
+    for i, (t, pan, tilt, roll, *levels) in enumerate(map(astuple, entries)):
+        if frames and t < frames[-1].t + CLOSEST_KEYFRAMES:
+            before = f"the keyframe before, at {frames[-1].t:g}"
+            raise InputError(f"gestures.{name}[{i}].t must be later than {before}")
+        frames.append(Keyframe(t, *map(math.radians, (pan, tilt, roll)), *levels))
     if any(frames[-1][1:]):
         frames.append(Keyframe(frames[-1].t + RETURN))
-    return tuple(frames[1:])
+    return tuple(frames)

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import yaml
 
+from icu_gaze.config.yaml_files import VERSION
 from icu_gaze.head.model import Anatomy, Head, is_upright
-from icu_gaze.head.profile import FEATURES, VERSION
+from icu_gaze.head.profile import FEATURES
 from icu_gaze.head.urdf import Joint
 
 

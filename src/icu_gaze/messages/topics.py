@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from icu_gaze.config.params import is_topic_name
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import ExternalEvent
@@ -100,7 +101,7 @@ def camera_namespaces(extra_cameras: str) -> list[str]:
     """The main camera's, which is empty, and those that the parameter names."""
     names = [name.rstrip("/") or name for name in extra_cameras.replace(",", " ").split()]
     for name in names:
-        if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", name, re.ASCII):
+        if not is_topic_name(name):
             raise InputError(f"extra_cameras takes namespaces such as chest or /oak, not '{name}'")
     return ["", *dict.fromkeys(names)]
 

@@ -9,9 +9,11 @@ from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Request, SpeechLevel, UnseenVoice
-from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator, Report
-from icu_gaze.expression.animator import Animator, ExpressionParams
-from icu_gaze.head.profile import Head
+from icu_gaze.evaluation.evaluator import EventEvaluator, Report
+from icu_gaze.evaluation.params import EvaluatorParams
+from icu_gaze.expression.animator import Animator
+from icu_gaze.expression.params import ExpressionParams
+from icu_gaze.head.model import Head
 from icu_gaze.head.trajectory import Trajectory
 
 Message = Report | Request | SpeechLevel

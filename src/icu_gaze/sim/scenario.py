@@ -2,7 +2,9 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
+from icu_gaze.config.yaml_files import between
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, Speech
@@ -87,12 +89,20 @@ class Prop:
 class CameraSetup:
     """The simulated camera's place, view and faults."""
 
-    on_head: bool = False
-    hfov_deg: float = 360.0
-    latency: float = 0.0
-    noise_deg: float = 0.0
-    rate: float = 30.0
-    skeleton_rate: float = 10.0
+    mount: Literal["fixed", "head"] = "fixed"
+    hfov_deg: Annotated[float, between(1, 360)] = 0.0
+    """0 stands for all round if it is fixed, and for a webcam's view on the head."""
+    latency: Annotated[float, between(0, 10)] = 0.0
+    noise_deg: Annotated[float, between(0, 45)] = 0.0
+    rate: Annotated[float, between(1, 200)] = 30.0
+    skeleton_rate: Annotated[float, between(2, 200)] = 10.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "hfov_deg", self.hfov_deg or (70.0 if self.on_head else 360.0))
+
+    @property
+    def on_head(self) -> bool:
+        return self.mount == "head"
 
 
 ScriptedInput = TaskProgress | Speech | LookAt | Sound | Emotion | Signal | Conversation | Gesture

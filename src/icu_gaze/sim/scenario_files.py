@@ -2,21 +2,21 @@
 
 import math
 import pathlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from typing import Any, get_args
+from typing import Annotated, Any
 
-from icu_gaze.config.object_files import OBJECT_KEYS, read_object, require_distinct
+from icu_gaze.config.object_files import ObjectEntry, require_distinct
 from icu_gaze.config.resources import find
-from icu_gaze.config.yaml_files import Section, read_yaml
+from icu_gaze.config.yaml_files import Point, Row, between, checked, checked_file, read_yaml, row
 from icu_gaze.core.emotions import Emotion
-from icu_gaze.core.errors import located, unknown
+from icu_gaze.core.errors import InputError, located, unknown
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.core.requests import STATES as DIALOGUE
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, Speech
 from icu_gaze.core.signals import Signal, Stage
 from icu_gaze.core.system.limits import MOST_OBJECTS, MOST_PEOPLE, MOST_VISITORS, at_most
-from icu_gaze.core.task import Hint, Sound, TaskProgress, Verdict
+from icu_gaze.core.task import Sound, TaskProgress
 from icu_gaze.sim.annotations import SUFFIXES, read_annotations, scenario_of
 from icu_gaze.sim.scenario import (
     CameraSetup,
@@ -28,58 +28,109 @@ from icu_gaze.sim.scenario import (
     ScriptedPerson,
 )
 
-VERSION = 1
 REPEAT_SPEECH = 1.0  # seconds; a speech system that is alive keeps saying that it speaks
+Spans = tuple[Annotated[Row, row("from t, to t")], ...]
+AimedSpans = tuple[Annotated[Row, row("from t, to t, x, y, z")], ...]
+TimedPoints = tuple[Annotated[Row, row("t, x, y, z")], ...]
+Timed = tuple[Mapping[str, Any], ...]
+"""Entries that hold a time `t`, and the keys of what is sent then."""
+Script = Iterator[tuple[float, ScriptedInput]]
 
-LIMITS = {"people": MOST_VISITORS, "objects": MOST_OBJECTS}
-CAMERA = ("mount", "hfov_deg", "latency", "noise_deg", "rate", "skeleton_rate")
-STATES = ("looking", "speaking", "waving", "hand_raised", "grabbing")
-AIMS = ("pointing", "facing")
-HANDS = ("left_hand", "right_hand")
-SCRIPT = (
-    "robot_speaking",
-    "speech",
-    "task_progress",
-    "look_at",
-    "sounds",
-    "emotions",
-    "actions",
-    "conversation",
-    "gestures",
-)
-STAGE = ("t", "sender", "action", "stage", "target", "position", "succeeded")
-ACT = ("t", "user", "object", "progress", "done", "verdict", "cause", "gaze_time", "hint")
+
+@dataclass(frozen=True)
+class _Person:
+    id: str
+    position: Point = ()
+    path: TimedPoints = ()
+    looking: Spans = ()
+    speaking: Spans = ()
+    waving: Spans = ()
+    hand_raised: Spans = ()
+    grabbing: Spans = ()
+    pointing: AimedSpans = ()
+    facing: AimedSpans = ()
+    left_hand: TimedPoints = ()
+    right_hand: TimedPoints = ()
+
+
+@dataclass(frozen=True)
+class _Object(ObjectEntry):
+    position: Point = ()
+    path: TimedPoints = ()
+
+
+@dataclass(frozen=True)
+class _Base:
+    path: tuple[Annotated[Row, row("t, x, y, yaw")], ...] = ()
+
+
+@dataclass(frozen=True)
+class _Speech:
+    from_: float
+    to: float
+    addressee: str = ""
+    yields_turn: bool = False
+
+
+@dataclass(frozen=True)
+class _Dialogue:
+    state: str
+    partner: str = ""
+
+
+@dataclass(frozen=True)
+class _Gesture:
+    name: str
+    size: float | None = None
+
+
+@dataclass(frozen=True)
+class _Action:
+    sender: str
+    stage: Stage
+    action: str = ""
+    target: str = ""
+    position: Point = ()
+    succeeded: bool = False
+
+
+@dataclass(frozen=True)
+class _File:
+    duration: Annotated[float, between(0.01)]
+    camera: CameraSetup = CameraSetup()
+    people: tuple[_Person, ...] = ()
+    objects: tuple[_Object, ...] = ()
+    base: _Base = _Base()
+    robot_speaking: Spans = ()
+    speech: tuple[_Speech, ...] = ()
+    look_at: AimedSpans = ()
+    sounds: TimedPoints = ()
+    task_progress: Timed = ()
+    emotions: Timed = ()
+    actions: Timed = ()
+    conversation: Timed = ()
+    gestures: Timed = ()
 
 
 def load_scenario(name_or_path: str | pathlib.Path) -> Scenario:
     path = find("scenario", name_or_path, "config/scenarios")
     rows = read_annotations(path) if path.suffix.lower() in SUFFIXES else None
     with located(path):
-        return parse_scenario(scenario_of(rows) if rows else read_yaml(path, LIMITS))
+        return parse_scenario(scenario_of(rows) if rows else read_yaml(path))
 
 
 def parse_scenario(data: object) -> Scenario:
-    file = Section(data, ("version", "duration", "camera", "people", "objects", "base", *SCRIPT))
-    if file.number("version", VERSION) != VERSION:
-        raise file.error("version", f"must be {VERSION}: a later release wrote this file")
-    duration = file.number("duration", low=0.01)
-    person_keys = ("id", "position", "path", *STATES, *AIMS, *HANDS)
-    people = tuple(map(_actor, file.sections("people", person_keys)))
-    at_most(MOST_VISITORS, len(people), "people")
+    file = checked_file(data, _File)
+    at_most(MOST_VISITORS, len(file.people), "people")
+    at_most(MOST_OBJECTS, len(file.objects), "objects")
+    people = tuple(_person(each, f"people[{i}]") for i, each in enumerate(file.people))
     at_most(MOST_PEOPLE, _most_at_once(people), "people at once")
-    objects = tuple(map(_prop, file.sections("objects", (*OBJECT_KEYS, "path"))))
+    objects = tuple(_prop(each, f"objects[{i}]") for i, each in enumerate(file.objects))
     ids = [person.id for person in people] + [prop.object.id for prop in objects]
     require_distinct(ids)
-    base = _path(file.section("base", ["path"]), "path", "t, x, y, yaw")
-    script = sorted(_script(file, ids, duration), key=lambda timed: timed[0])
-    return Scenario(
-        duration,
-        _camera(file.section("camera", CAMERA)),
-        people,
-        objects,
-        base if base.times else Scenario.base,
-        tuple(script),
-    )
+    base = _path(file.base.path, "base.path") if file.base.path else Scenario.base
+    script = sorted(_script(file, ids), key=lambda timed: timed[0])
+    return Scenario(file.duration, file.camera, people, objects, base, tuple(script))
 
 
 def _most_at_once(people: tuple[ScriptedPerson, ...]) -> int:
@@ -88,133 +139,105 @@ def _most_at_once(people: tuple[ScriptedPerson, ...]) -> int:
     return max(accumulate(change for _, change in sorted((*come, *go))), default=0)
 
 
-def _camera(section: Section) -> CameraSetup:
-    on_head = section.text("mount", "fixed", ("fixed", "head")) == "head"
-    return CameraSetup(
-        on_head,
-        section.number("hfov_deg", 70 if on_head else 360, 1, 360),
-        section.number("latency", 0, 0, 10),
-        section.number("noise_deg", 0, 0, 45),
-        section.number("rate", 30, 1, 200),
-        section.number("skeleton_rate", 10, 2, 200),
-    )
+def _person(entry: _Person, place: str) -> ScriptedPerson:
+    conduct: dict[str, Any] = {
+        key: (_path if key.endswith("_hand") else _intervals)(rows, f"{place}.{key}")
+        for key, rows in vars(entry).items()
+        if key not in ("id", "position", "path")
+    }
+    return ScriptedPerson(entry.id, _whereabouts(entry, place), **conduct)
 
 
-def _actor(section: Section) -> ScriptedPerson:
-    conduct: dict[str, Any] = {key: _intervals(section, key, "from t, to t") for key in STATES}
-    conduct |= {key: _intervals(section, key, "from t, to t, x, y, z") for key in AIMS}
-    conduct |= {key: _path(section, key) for key in HANDS}
-    return ScriptedPerson(section.text("id"), _whereabouts(section), **conduct)
+def _prop(entry: _Object, place: str) -> Prop:
+    path = _whereabouts(entry, place)
+    return Prop(entry.at(path.points[0]), path)
 
 
-def _prop(section: Section) -> Prop:
-    path = _whereabouts(section)
-    return Prop(read_object(section, path.points[0]), path)
+def _whereabouts(entry: _Person | _Object, place: str) -> Path:
+    if bool(entry.path) == bool(entry.position):
+        raise InputError(f"{place}.path or position must be given, and not both")
+    return _path(entry.path, f"{place}.path") if entry.path else Path.still(Vec3(*entry.position))
 
 
-def _whereabouts(section: Section) -> Path:
-    path = _path(section, "path")
-    if bool(path.times) == ("position" in section):
-        raise section.error("path", "or position must be given, and not both")
-    if path.times:
-        return path
-    return Path.still(Vec3(*section.row("position", "x, y, z")))
+def _path(rows: Sequence[Row], place: str) -> Path:
+    times = tuple(each[0] for each in rows)
+    for before, after in pairwise(times):
+        if after <= before:
+            raise InputError(f"{place} must have rising times, not {before:g} then {after:g}")
+    return Path(times, tuple(Vec3(*each[1:]) for each in rows))
 
 
-def _path(section: Section, key: str, columns: str = "t, x, y, z") -> Path:
-    rows = section.rows(key, columns)
-    for before, after in pairwise(rows):
-        if after[0] <= before[0]:
-            raise section.error(key, f"must have rising times, not {before[0]:g} then {after[0]:g}")
-    return Path(tuple(row[0] for row in rows), tuple(Vec3(*row[1:]) for row in rows))
-
-
-def _spans(section: Section, key: str, columns: str) -> list[tuple[float, ...]]:
-    rows = sorted(section.rows(key, columns))
+def _spans(rows: Sequence[Row], place: str) -> list[Row]:
     for start, end, *_ in rows:
         if end <= start:
-            raise section.error(key, f"must end after it starts, not [{start:g}, {end:g}]")
-    return rows
+            raise InputError(f"{place} must end after it starts, not [{start:g}, {end:g}]")
+    return sorted(rows)
 
 
-def _intervals(section: Section, key: str, columns: str) -> Intervals:
+def _intervals(rows: Sequence[Row], place: str) -> Intervals:
     """Where two overlap, the later one takes over."""
     starts: list[float] = []
     ends: list[float] = []
     points: list[Vec3] = []
-    for start, end, *point in _spans(section, key, columns):
+    for start, end, *point in _spans(rows, place):
         starts.append(start)
         ends.append(end if point or not ends else max(end, ends[-1]))
         points.append(Vec3(*point))
     return Intervals(tuple(starts), tuple(ends), tuple(points))
 
 
-def _script(
-    file: Section, ids: list[str], duration: float
-) -> Iterator[tuple[float, ScriptedInput]]:
-    for start, end in _spans(file, "robot_speaking", "from t, to t"):
-        yield from _utterance(start, min(end, duration), Speech(True))
-    for entry in file.sections("speech", ("from", "to", "addressee", "yields_turn")):
-        start = entry.number("from")
-        end = entry.number("to", low=start)
-        speech = Speech(True, _id(entry, "addressee", ids), end, entry.switch("yields_turn", False))
-        yield from _utterance(start, min(end, duration), speech)
-    for entry in file.sections("conversation", ("t", "state", "partner")):
-        state = entry.text("state", choices=DIALOGUE)
-        yield entry.number("t"), Conversation(state, _id(entry, "partner", ids))
-    for entry in file.sections("gestures", ("t", "name", "size")):
-        size = f" {entry.number('size'):g}" if "size" in entry else ""
-        yield entry.number("t"), Gesture(entry.text("name") + size)
-    for entry in file.sections("task_progress", ACT):
-        yield entry.number("t"), _act(entry, ids)
-    for index, (start, end, *point) in enumerate(_spans(file, "look_at", "from t, to t, x, y, z")):
+def _script(file: _File, ids: list[str]) -> Script:
+    for start, end in _spans(file.robot_speaking, "robot_speaking"):
+        yield from _utterance(start, min(end, file.duration), Speech(True))
+    for i, entry in enumerate(file.speech):
+        checked(entry.to, Annotated[float, between(entry.from_)], f"speech[{i}].to")
+        _check_ids(entry, ids, f"speech[{i}]")
+        speech = Speech(True, entry.addressee, entry.to, entry.yields_turn)
+        yield from _utterance(entry.from_, min(entry.to, file.duration), speech)
+    yield from _timed(file.conversation, _Dialogue, "conversation", ids)
+    yield from _timed(file.gestures, _Gesture, "gestures", ids)
+    yield from _timed(file.task_progress, TaskProgress, "task_progress", ids)
+    for index, (start, end, *point) in enumerate(_spans(file.look_at, "look_at")):
         yield start, LookAt(f"scenario {index}", Vec3(*point), duration=end - start)
-    for t, *direction in file.rows("sounds", "t, x, y, z"):
+    for t, *direction in file.sounds:
         yield t, Sound(Vec3(*direction))
-    for entry in file.sections("emotions", ("t", "name", "intensity")):
-        yield entry.number("t"), Emotion(entry.text("name"), entry.number("intensity", 1, 0, 1))
-    for entry in file.sections("actions", STAGE):
-        yield entry.number("t"), _signal(entry, ids)
+    yield from _timed(file.emotions, Emotion, "emotions", ids)
+    yield from _timed(file.actions, _Action, "actions", ids)
 
 
-def _utterance(start: float, end: float, speech: Speech) -> Iterator[tuple[float, ScriptedInput]]:
+def _utterance(start: float, end: float, speech: Speech) -> Script:
     for repeat in range(math.ceil((end - start) / REPEAT_SPEECH)):
         yield start + repeat * REPEAT_SPEECH, speech
     yield end, Speech(False)
 
 
-def _act(entry: Section, ids: list[str]) -> TaskProgress:
-    hint = entry.section("hint", ("user", "object", "urgent"))
-    hinted = _id(hint, "user", ids), _id(hint, "object", ids)
-    verdict: Any = entry.text("verdict", "", filter(None, get_args(Verdict)))
-    return TaskProgress(
-        _id(entry, "user", ids),
-        _id(entry, "object", ids),
-        entry.number("progress", 0, -1, 1),
-        entry.switch("done", False),
-        verdict,
-        entry.text("cause", ""),
-        entry.number("gaze_time", 0, 0, 60),
-        Hint(*hinted, hint.switch("urgent", False)) if "hint" in entry else None,
-    )
+def _timed(entries: Timed, kind: type, key: str, ids: list[str]) -> Script:
+    for i, members in enumerate(map(dict, entries)):
+        place = f"{key}[{i}]"
+        if "t" not in members:
+            raise InputError(f"{place}.t is missing")
+        t, entry = checked(members.pop("t"), float, f"{place}.t"), checked(members, kind, place)
+        _check_ids(entry, ids, place)
+        with located(place):
+            yield t, _message(entry)
 
 
-def _signal(entry: Section, ids: list[str]) -> Signal:
-    stage: Any = entry.text("stage", choices=filter(None, get_args(Stage)))
-    return Signal(
-        0.0,
-        "",
-        entry.text("sender"),
-        action=entry.text("action", ""),
-        stage=stage,
-        target=_id(entry, "target", ids),
-        position=Vec3(*entry.row("position", "x, y, z")) if "position" in entry else None,
-        succeeded=entry.switch("succeeded", False),
-    )
+def _message(entry: _Dialogue | _Gesture | _Action | TaskProgress | Emotion) -> ScriptedInput:
+    match entry:
+        case _Dialogue(state, partner):
+            return Conversation(state, partner)
+        case _Gesture(name, size):
+            return Gesture(name if size is None else f"{name} {size:g}")
+        case _Action(sender, stage, action, target, position, succeeded):
+            at = Vec3(*position) if position else None
+            signal = Signal(0.0, "", sender, action=action, stage=stage, target=target)
+            return replace(signal, position=at, succeeded=succeeded)
+    return entry
 
 
-def _id(section: Section, key: str, ids: list[str]) -> str:
-    id_ = section.text(key, "")
-    if id_ and id_ not in ids:
-        raise section.error(key, f"names an {unknown('id', id_, ids)}")
-    return id_
+def _check_ids(entry: object, ids: list[str], place: str) -> None:
+    for key in ("addressee", "partner", "user", "object", "target"):
+        if (id_ := getattr(entry, key, "")) and id_ not in ids:
+            raise InputError(f"{place}.{key} names an {unknown('id', id_, ids)}")
+    if hint := getattr(entry, "hint", None):
+        _check_ids(hint, ids, f"{place}.hint")

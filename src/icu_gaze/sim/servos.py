@@ -8,7 +8,7 @@ from icu_gaze.config.params import number
 from icu_gaze.core.errors import unknown
 from icu_gaze.core.geometry import clamp, easing
 from icu_gaze.head.controller import check
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.head.trajectory import Trajectory
 from icu_gaze.sim.controller import SampledController
 

@@ -10,8 +10,9 @@ from icu_gaze.core.geometry import OPTICAL, Pose
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Speech
 from icu_gaze.core.task import ObjectOfInterest, Objects
-from icu_gaze.head.profile import Head
-from icu_gaze.perception.tracking.tracker import Tracker, TrackingParams
+from icu_gaze.head.model import Head
+from icu_gaze.perception.tracking.params import TrackingParams
+from icu_gaze.perception.tracking.tracker import Tracker
 from icu_gaze.sim.camera import sight
 from icu_gaze.sim.directing import Director
 from icu_gaze.sim.scenario import Scenario, ScriptedInput

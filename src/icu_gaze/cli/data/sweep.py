@@ -8,7 +8,7 @@ import math
 import os
 import signal
 from collections.abc import Mapping
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
 from functools import partial
 from itertools import product
 from multiprocessing import get_context
@@ -17,11 +17,12 @@ from tempfile import TemporaryDirectory
 from threading import RLock
 from typing import Any
 
+import msgspec
+
 from icu_gaze import __version__
 from icu_gaze.config import param_files
 from icu_gaze.config.catalog import STAGES, default_params
 from icu_gaze.config.params import declarations, updated
-from icu_gaze.config.yaml_files import parse_yaml
 from icu_gaze.config.yaml_text import ros_value
 from icu_gaze.core.errors import InputError, located, unknown
 from icu_gaze.core.system.limits import at_most
@@ -131,7 +132,9 @@ def _record(args: argparse.Namespace, settings: dict[str, Any], *, continued: bo
     made |= {"head": args.head, "head_sha256": _digest(Path(args.head)) if args.head else ""}
     settings = json.loads(json.dumps(settings))
     if continued:
-        before = parse_yaml(file.read_bytes()) if file.is_file() else {}
+        before: dict[str, Any] = {}
+        with suppress(OSError, msgspec.DecodeError):
+            before = msgspec.json.decode(file.read_bytes(), type=dict)
         earlier = before.pop("conditions", {})
         if before != made or any(settings.get(key, each) != each for key, each in earlier.items()):
             raise InputError(

@@ -17,8 +17,9 @@ from icu_gaze.hardware.calibration.fitted_head import aimed_urdf, fitted_profile
 from icu_gaze.hardware.calibration.questions import Terminal
 from icu_gaze.hardware.driver import Driver, uncalibrated
 from icu_gaze.hardware.servo_file import Calibration, load_calibration
+from icu_gaze.head.model import Head
 from icu_gaze.head.mount import turns_with_gaze
-from icu_gaze.head.profile import DEFAULT_HEAD, Head, Profile, read_profile
+from icu_gaze.head.profile import DEFAULT_HEAD, Profile, read_profile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

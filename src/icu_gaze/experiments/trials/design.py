@@ -5,15 +5,16 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated, Any
 
 from icu_gaze.config import param_files
 from icu_gaze.config.catalog import NODES, STAGES, default_params
 from icu_gaze.config.params import updated
 from icu_gaze.config.plugins import load_class
 from icu_gaze.config.resources import find
-from icu_gaze.config.yaml_files import Section, read_yaml
+from icu_gaze.config.yaml_files import between, checked_file, read_yaml
 from icu_gaze.core.errors import InputError, located, not_among, shown
 from icu_gaze.core.system.limits import at_most
 from icu_gaze.experiments.trials.orders import balanced_orders
@@ -26,8 +27,36 @@ LONGEST_NAME = 40
 LONGEST_TRIAL = 86400  # seconds
 OURS = ("params", "record", "logs")
 """The launch arguments that the study gives by itself."""
-SHARED = ("launch", "arguments", "params", "duration")
-"""What a trial takes from the top of the file, unless it has its own."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Shared:
+    """What a trial takes from the top of the file, unless it has its own."""
+
+    launch: str | None = None
+    arguments: Any = None
+    params: str | None = None
+    duration: Annotated[float, between(0, LONGEST_TRIAL)] | None = None
+
+
+@dataclass(frozen=True)
+class _Condition:
+    name: str
+    params: str = ""
+    policy: str = ""
+
+
+@dataclass(frozen=True)
+class _Task(_Shared):
+    name: str
+    conditions: tuple[str, ...] | None = None
+    instructions: str = ""
+
+
+@dataclass(frozen=True)
+class _File(_Shared):
+    conditions: tuple[_Condition, ...] = ()
+    trials: tuple[_Task, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,35 +111,34 @@ def load_design(path: Path, arguments: Mapping[str, str]) -> Design:
         data, folder = read_yaml(path), path.resolve().parent
         if not isinstance(data, dict):
             raise InputError("a study file holds 'conditions:' and 'trials:'")
-        top = Section(data, ("version", "conditions", "trials", *SHARED))
-        top.number("version", 1, 1, 1)
-        conditions = _conditions(top, folder)
-        sections = top.sections("trials", ("name", "conditions", "instructions", *SHARED))
-        at_most(MOST_TRIALS, len(sections), "trials")
-        if not sections:
+        file = checked_file(data, _File)
+        conditions = _conditions(file.conditions, folder)
+        at_most(MOST_TRIALS, len(file.trials), "trials")
+        if not file.trials:
             raise InputError("trials is missing: list at least one")
-        common, blocks = _arguments(data.get("arguments"), folder), []
-        for index, section in enumerate(sections):
+        common, blocks = _arguments(file.arguments, folder), []
+        for index, task in enumerate(file.trials):
             with located(f"trials[{index}]"):
-                own = _arguments(data["trials"][index].get("arguments"), folder)
-            given = common | own | dict(arguments)
-            blocks.append(_block(section, top, conditions, given, folder))
+                given = common | _arguments(task.arguments, folder) | dict(arguments)
+            inherited = {k: getattr(file, k) for k in vars(_Shared()) if getattr(task, k) is None}
+            task = replace(task, **inherited)
+            if task.launch is None:
+                raise InputError(f"trials[{index}].launch is missing")
+            blocks.append(_block(task, task.launch, conditions, given, folder))
         at_most(MOST_TRIALS, sum(map(len, blocks)), "trials")
     return Design(tuple(blocks))
 
 
-def _conditions(top: Section, folder: Path) -> dict[str, Settings]:
-    sections = top.sections("conditions", ("name", "params", "policy"))
-    at_most(MOST_CONDITIONS, len(sections), "conditions")
+def _conditions(entries: tuple[_Condition, ...], folder: Path) -> dict[str, Settings]:
+    at_most(MOST_CONDITIONS, len(entries), "conditions")
     conditions: dict[str, Settings] = {}
-    for section in sections:
-        name = checked_name("a condition's name", section.text("name"))
+    for entry in entries:
+        name = checked_name("a condition's name", entry.name)
         if name.casefold() in map(str.casefold, conditions):
             raise InputError(f"two conditions are named '{name}'")
-        params, policy = section.text("params", ""), section.text("policy", "")
         with located(f"condition {name}"):
-            conditions[name] = _settings(params, folder)
-            if policy:
+            conditions[name] = _settings(entry.params, folder)
+            if policy := entry.policy:
                 load_class("policy", policy, "choose")
                 conditions[name].setdefault("selective_attention", {})["policy"] = policy
     if not conditions:
@@ -119,18 +147,14 @@ def _conditions(top: Section, folder: Path) -> dict[str, Settings]:
 
 
 def _block(
-    section: Section,
-    top: Section,
+    task: _Task,
+    launch: str,
     conditions: Mapping[str, Settings],
     arguments: dict[str, str],
     folder: Path,
 ) -> tuple[Trial, ...]:
-    name = checked_name("a trial's name", section.text("name"))
-    launch = section.text("launch", top.text("launch") if "launch" in top else None)
-    usual = top.number("duration", 0, 0, LONGEST_TRIAL)
-    duration = section.number("duration", usual, 0, LONGEST_TRIAL)
-    params, said = section.text("params", top.text("params", "")), section.text("instructions", "")
-    chosen = section.texts("conditions") if "conditions" in section else tuple(conditions)
+    name, duration = checked_name("a trial's name", task.name), task.duration or 0.0
+    chosen = tuple(conditions) if task.conditions is None else task.conditions
     with located(f"trial {name}"):
         if not chosen or len(set(chosen)) < len(chosen):
             raise InputError("conditions must name at least one, and each only once")
@@ -138,7 +162,7 @@ def _block(
             raise InputError(f"the study sets {argument}:= by itself, so leave that out")
         launch = _beside(folder, launch)
         find("launch file", launch, "launch", ".launch.xml")
-        base, trials = _settings(params, folder), []
+        base, trials = _settings(task.params, folder), []
         for condition in chosen:
             if condition not in conditions:
                 raise not_among("condition", condition, conditions)
@@ -146,7 +170,9 @@ def _block(
             settings = {node: base.get(node, {}) | own.get(node, {}) for node in base | own}
             for node in settings.keys() & STAGES:
                 updated(default_params(node), settings[node])
-            trials.append(Trial(name, condition, launch, arguments, settings, duration, said))
+            trials.append(
+                Trial(name, condition, launch, arguments, settings, duration, task.instructions)
+            )
     return tuple(trials)
 
 
@@ -161,7 +187,7 @@ def _arguments(data: object, folder: Path) -> dict[str, str]:
     }
 
 
-def _settings(name: str, folder: Path) -> Settings:
+def _settings(name: str | None, folder: Path) -> Settings:
     if not name:
         return {}
     file = param_files.locate(_beside(folder, name))

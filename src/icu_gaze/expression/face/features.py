@@ -9,7 +9,7 @@ from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import clamp
 from icu_gaze.expression.curves import Glide, State, Wish, least_time
 from icu_gaze.expression.face.blinks import Blink
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 
 LOWEST_LIDS = -0.6  # only a blink or sleep may hide the pupils
 DOZING = 1.0  # s in which the lids fall shut

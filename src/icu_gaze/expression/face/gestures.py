@@ -11,7 +11,7 @@ from icu_gaze.config.params import number, switch
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.gestures import BUILT_IN, Keyframe, name_and_size
 from icu_gaze.expression.curves import State, Wish, summed
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 
 SPARE = 0.75  # of a joint's speed and acceleration that a gesture may take
 SLOWEST = 2.0  # times its own length; beyond that, a gesture is made smaller instead

@@ -10,7 +10,7 @@ from icu_gaze.core.geometry import clamp, wrap_angle
 from icu_gaze.expression.curves import State, Wish
 from icu_gaze.expression.gaze.line_of_sight import SIDE_HYSTERESIS
 from icu_gaze.expression.gaze.target import Target
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 
 FACING = 0.1  # rad from the target, within which the body has turned far enough
 NEGLIGIBLE = 0.03  # rad; a smaller change of the waist's goal may be the target's noise

@@ -8,7 +8,7 @@ from icu_gaze.core.geometry import Vec3, clamp, wrap_angle
 from icu_gaze.expression.curves import State, Wish
 from icu_gaze.expression.gaze.line_of_sight import Bearing, eye_reach
 from icu_gaze.expression.gaze.saccade import Saccade, SaccadeParams
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 
 UNSTRAINED = 0.9  # of their reach
 

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from icu_gaze.core.geometry import Vec3, wrap_angle
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 
 CLEARANCE = 0.12  # m from the face, within which nothing can be looked at
 SIDE_HYSTERESIS = 0.5  # rad by which the other way round must be better before the head swings

@@ -10,7 +10,7 @@ from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import clamp, easing
 from icu_gaze.expression.curves import PEAK_SPEED, Glide, State, Wish, least_time, smooth_step
 from icu_gaze.expression.gaze.line_of_sight import Bearing, bearing_of, eye_reach
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 
 SHORT_TURN = 0.3  # rad; shorter turns are no quicker than this one
 TRAIL = 0.6  # of its duration, by which a glide trails a goal that keeps moving

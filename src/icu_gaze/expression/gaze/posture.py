@@ -8,7 +8,7 @@ from icu_gaze.config.params import number, switch
 from icu_gaze.core.focus import Focus
 from icu_gaze.expression.curves import Glide, State, Wish, summed
 from icu_gaze.expression.gaze.line_of_sight import eye_reach
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 
 BREATH_FADE = 1.5  # s
 

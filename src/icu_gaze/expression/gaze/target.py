@@ -8,7 +8,7 @@ from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Vec3, clamp, easing
 from icu_gaze.expression.gaze.line_of_sight import Bearing, bearing_of, way_round
 from icu_gaze.expression.gaze.pursuit import Pursuit, PursuitParams, apart
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 
 FARTHEST = 1e9  # m; beyond, it is no place but a fault
 FASTEST = 20.0  # m/s, likewise

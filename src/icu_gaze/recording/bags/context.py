@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from icu_gaze.head.profile import Head, load_head, parse_profile
+from icu_gaze.head.model import Head
+from icu_gaze.head.profile import load_head, parse_profile
 from icu_gaze.messages.codec import read
 from icu_gaze.messages.saved_state import SavedState
 from icu_gaze.recording.bags.reader import Bag

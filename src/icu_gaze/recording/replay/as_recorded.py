@@ -8,7 +8,7 @@ from icu_gaze.core.events import Events
 from icu_gaze.core.focus import Focus, GazeRole
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.requests import Conversation
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.messages.codec import read, seconds
 from icu_gaze.messages.migration import role_of
 from icu_gaze.recording.bags.reader import Bag

@@ -15,7 +15,7 @@ from icu_gaze.config.params import values
 from icu_gaze.core.geometry import X_AXIS
 from icu_gaze.core.system.outputs import refuse_input, replacing
 from icu_gaze.core.system.spreadsheets import CsvTable
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.session.loop import Decision, Tick
 from icu_gaze.session.pipeline import Pipeline
 

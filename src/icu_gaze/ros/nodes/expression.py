@@ -18,8 +18,8 @@ from icu_gaze.expression.animator import Animator
 from icu_gaze.expression.params import ExpressionNodeParams
 from icu_gaze.expression.safety.controller_clock import RIPPLE, ControllerClock
 from icu_gaze.expression.safety.feedback import unmeasured
+from icu_gaze.head.model import Head
 from icu_gaze.head.mount import mount_pose
-from icu_gaze.head.profile import Head
 from icu_gaze.head.trajectory import Trajectory
 from icu_gaze.messages.codec import read
 from icu_gaze.messages.saved_state import SavedState

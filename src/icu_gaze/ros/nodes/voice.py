@@ -1,6 +1,5 @@
 """The voice node: a microphone, a topic or a WAV file in; voice activity and its direction out."""
 
-import re
 import time
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from std_msgs.msg import Bool
 from icu_gaze.audio.hearing import Hearing, VoiceNodeParams
 from icu_gaze.audio.sources import Microphone, NoMicrophoneError, Playback
 from icu_gaze.audio.voice import Samples
+from icu_gaze.config.params import is_topic_name
 from icu_gaze.core.errors import InputError, located
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.ros.runtime.audio import listen_to_audio
@@ -53,7 +53,7 @@ class VoiceNode(IcuNode[VoiceNodeParams]):
         self._source = None
 
     def _subscribe(self, topic: str) -> None:
-        if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic, re.ASCII):
+        if not is_topic_name(topic):
             raise InputError(f"source takes a topic such as topic:/audio/audio, not '{topic}'")
         self._topic = self.resolve_topic_name(topic)
         listen_to_audio(self, topic, self.params.audio, self._hear, live=True)

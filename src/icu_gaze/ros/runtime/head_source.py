@@ -8,7 +8,8 @@ from std_msgs.msg import String
 from icu_gaze.config.yaml_files import read_yaml
 from icu_gaze.config.yaml_text import yaml_text
 from icu_gaze.core.errors import InputError
-from icu_gaze.head.profile import Head, read_profile
+from icu_gaze.head.model import Head
+from icu_gaze.head.profile import read_profile
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode
 
 

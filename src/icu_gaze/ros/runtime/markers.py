@@ -7,7 +7,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import People, Person
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.perception.overlay import colour, states, strokes
 from icu_gaze.ros.runtime.messages import to_duration, to_message, to_time
 from icu_gaze.web.drawing.markup import GAZE, Colour, colour_of

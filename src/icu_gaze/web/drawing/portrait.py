@@ -9,7 +9,7 @@ from trimesh import Trimesh
 
 from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.system.limits import at_most
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.perception.networks.models import Pixels
 from icu_gaze.web.drawing.markup import FLOOR, SKY
 from icu_gaze.web.drawing.raster import MOST_MATERIALS, SHADES, Array, rasterised

@@ -13,7 +13,7 @@ from trimesh import Trimesh, creation
 
 from icu_gaze.core.geometry import X_AXIS, Pose, Quat, Vec3
 from icu_gaze.head.lenient_xml import parse_xml
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.head.urdf import ZERO, origin_of
 from icu_gaze.web.drawing.markup import GREY, Colour
 

@@ -9,7 +9,7 @@ from typing import Any
 import viser
 
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.web.drawing.markup import WARNING, block, line
 from icu_gaze.web.drawing.shapes import shapes_of
 from icu_gaze.web.view.cameras import SHOTS, Cameras, shows

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import viser
 
 from icu_gaze.core.geometry import Pose
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.head.urdf import Joint
 from icu_gaze.web.drawing.shapes import Shapes, joined
 from icu_gaze.web.view.scene_nodes import Placed, add_frame, add_mesh
