@@ -4,9 +4,10 @@ from random import Random
 
 import pytest
 
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import OPTICAL, X_AXIS, Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.stamps import StampGate
-from icu_gaze.core.transforms import MissingTransformError, Transforms
+from icu_gaze.core.transforms import Transforms
 
 
 def test_poses_compose_and_invert_as_their_matrices_do():
@@ -50,7 +51,7 @@ def test_a_lookup_interpolates_between_samples_and_holds_beyond_them(turning, st
 def test_after_a_jump_in_time_only_static_transforms_are_left(turning):
     turning.forget_history()
     assert turning.lookup("camera", "head").position == pytest.approx(-X_AXIS)
-    with pytest.raises(MissingTransformError, match="from 'camera' to 'base'"):
+    with pytest.raises(InputError, match="from 'camera' to 'base'"):
         turning.lookup("base", "camera")
 
 

@@ -7,6 +7,7 @@ from typing import Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 import pytest
 from rclpy.serialization import deserialize_message, serialize_message
+from support.messages import trajectory_to_message
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Engagement, Events
@@ -19,8 +20,8 @@ from icu_gaze.core.task import Hint, Objects, TaskProgress
 from icu_gaze.experiments.puzzle.state import PuzzleState
 from icu_gaze.head.trajectory import Point, Trajectory
 from icu_gaze.messages.codec import read, seconds
-from icu_gaze.ros.runtime.joints import trajectory_from_message, trajectory_to_message
-from icu_gaze.ros.runtime.messages import flawless, from_bytes, to_bytes, to_message, to_time
+from icu_gaze.ros.runtime.joints import trajectory_from_message
+from icu_gaze.ros.runtime.messages import from_bytes, read_fast, to_bytes, to_message, to_time
 
 
 def over_the_wire(value):
@@ -107,12 +108,12 @@ def test_bytes_made_and_read_directly_agree_with_those_of_ros(kind):
     for _ in range(100):
         message = to_message(value := any_value(kind, random))
         assert deserialize_message(to_bytes(value), type(message)) == message
-        assert flawless(serialize_message(message), kind) == read(message, kind)
+        assert read_fast(serialize_message(message), kind) == read(message, kind)
 
 
 def test_bytes_with_a_flaw_are_left_to_the_reader_that_names_it():
     whole = to_bytes(People(1.0, "odom", (Person("a", Vec3(1, 2, 3)),)))
-    assert not any(flawless(whole[:length], People) for length in range(len(whole)))
+    assert not any(read_fast(whole[:length], People) for length in range(len(whole)))
     tilted = Person("a", Vec3(), orientation=Quat(0, 0, 0, 2))
     assert from_bytes(to_bytes(People(0, "", (tilted,))), People).people[0].orientation == Quat()
     with pytest.raises(InputError, match="people: position: nan"):

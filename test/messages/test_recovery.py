@@ -19,7 +19,7 @@ from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.mount import mount_pose
 from icu_gaze.messages.inputs import Inputs
 from icu_gaze.messages.tf import hear_transforms, transforms_bytes
-from icu_gaze.ros.runtime.messages import deserialised, flawless, to_bytes, to_message
+from icu_gaze.ros.runtime.messages import deserialised, read_fast, to_bytes, to_message
 from icu_gaze.sim.servos import Servos
 
 HEAD = load_head("bit")
@@ -45,7 +45,7 @@ class Wiring:
 
     def hear_people(self, data):
         with suppress(InputError):
-            people = self.inputs.people(flawless(data, People), lambda: deserialised(data, People))
+            people = self.inputs.people(read_fast(data, People), lambda: deserialised(data, People))
             if (stamp := self.gate.admit(people.stamp, self.t)) is not None:
                 people, objects = self.inputs.begin_step(restamped(people, stamp), HEAD)
                 for each in objects:

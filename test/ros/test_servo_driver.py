@@ -8,13 +8,13 @@ from sensor_msgs.msg import JointState
 from support.boards import ArduinoEmulator
 from support.buses import SerialEmulator
 from support.buses_bench import NECK, pan_tilt
+from support.messages import trajectory_to_message
 from trajectory_msgs.msg import JointTrajectory
 
 from icu_gaze.config.resources import share
 from icu_gaze.hardware.driver import LONGEST_STEP
 from icu_gaze.hardware.servo_file import Wiring
 from icu_gaze.head.trajectory import Point, Trajectory
-from icu_gaze.ros.runtime.joints import trajectory_to_message
 from icu_gaze.ros.tools.launch.xml_files import read_launch_file
 
 

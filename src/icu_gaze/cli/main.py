@@ -55,12 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise InputError(WITHOUT_ROS)
         with protecting(*_inputs(args)):
             return int(modules[args.command].run(args))
-    except InputError as error:
-        print(f"icu {args.command}: {error}", file=sys.stderr)
-        return 1
     except (KeyboardInterrupt, BrokenPipeError):
         return INTERRUPTED
-    except OSError as error:  # such as no room for a temporary file
+    except (InputError, OSError) as error:  # the latter such as no room for a temporary file
         print(f"icu {args.command}: {error}", file=sys.stderr)
         return 1
 

@@ -1,6 +1,5 @@
 """YAML's text, to values and back: YAML 1.2 for our own files, and ROS's dialect for parameters."""
 
-import json
 import re
 import unicodedata
 from collections import ChainMap
@@ -11,7 +10,7 @@ import yaml
 import yamlcore
 
 from icu_gaze.core.errors import InputError, warn_once
-from icu_gaze.core.system.limits import DEEPEST_NESTING, MOST_VALUES, at_most
+from icu_gaze.core.system.limits import DEEPEST_NESTING, MOST_VALUES, at_most, decoded
 
 TAG = "tag:yaml.org,2002:"
 ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u3000]"
@@ -137,8 +136,8 @@ def ros_text(data: object, **options: Any) -> str:
 
 
 def _documents(source: str | bytes, loader: type[_Loader]) -> list[Any]:
+    text = source if isinstance(source, str) else decoded(source)
     try:
-        text = source if isinstance(source, str) else source.decode(json.detect_encoding(source))
         _check_events(text)
         return list(yaml.load_all(text, loader))
     except InputError:

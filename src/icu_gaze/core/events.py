@@ -8,7 +8,7 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import Person
 from icu_gaze.core.signals import Belief, Signal, Stage
-from icu_gaze.core.system.limits import MOST_TERMS, at_most
+from icu_gaze.core.system.limits import LONGEST_GAZE, MOST_TERMS, at_most
 from icu_gaze.core.task import Hint, ObjectOfInterest
 
 Kind = Literal["endogenous", "exogenous", "spontaneous", "commanded"]
@@ -65,7 +65,7 @@ class ExternalEvent:
             raise InputError("a social event must be endogenous, and name its user")
         ranges = [("force", self.force, 1), ("intensity", self.intensity, 1)]
         ranges += [(f"the weight of '{term.name}'", term.weight, 1) for term in self.terms]
-        for name, value, most in (*ranges, ("gaze_time", self.gaze_time, 60)):
+        for name, value, most in (*ranges, ("gaze_time", self.gaze_time, LONGEST_GAZE)):
             if not 0 <= value <= most:
                 raise InputError(f"{name} must be from 0 to {most}, not {value}")
         at_most(MOST_TERMS, len(self.terms), "terms")

@@ -67,7 +67,7 @@ class Health:
 
     @contextmanager
     def reading(self, topic: str) -> Iterator[None]:
-        """A message that raises `InputError` is counted, named and dropped."""
+        """A message that raises `InputError` is counted, named and dropped. Also a decorator."""
         try:
             yield
         except InputError as error:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from icu_gaze.core.errors import InputError, not_among
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.gestures import name_and_size
+from icu_gaze.core.system.limits import LARGEST_NUMBER
 
 STATES = ("idle", "listening", "thinking", "speaking", "asleep")
 
@@ -28,7 +29,7 @@ class SpeechLevel:
     data: float
 
     def __post_init__(self) -> None:
-        if not 0 <= self.data < 1e9:
+        if not 0 <= self.data < LARGEST_NUMBER:
             raise InputError(f"a speech level must be 0 or more, not {self.data}")
 
 
@@ -64,7 +65,7 @@ class LookAt:
 
     def __post_init__(self) -> None:
         for name in ("duration", "max_speed"):
-            if not 0 <= getattr(self, name) < 1e9:
+            if not 0 <= getattr(self, name) < LARGEST_NUMBER:
                 raise InputError(f"{name} must be 0 or more, not {getattr(self, name)}")
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.system.limits import LONGEST_GAZE
 
 Verdict = Literal["correct", "incorrect", "punishable", ""]
 
@@ -59,8 +60,8 @@ class TaskProgress:
     def __post_init__(self) -> None:
         if not -1 <= self.progress <= 1:
             raise InputError(f"progress must be from -1 to 1, not {self.progress}")
-        if not 0 <= self.gaze_time <= 60:
-            raise InputError(f"gaze_time must be from 0 to 60 s, not {self.gaze_time}")
+        if not 0 <= self.gaze_time <= LONGEST_GAZE:
+            raise InputError(f"gaze_time must be from 0 to {LONGEST_GAZE} s, not {self.gaze_time}")
 
 
 @dataclass(frozen=True, slots=True)

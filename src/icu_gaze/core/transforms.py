@@ -9,27 +9,25 @@ from icu_gaze.core.geometry import Pose
 from icu_gaze.core.stamps import MAX_SKEW
 
 HISTORY = 10.0  # seconds, as in tf2
-SILENT = 1.5  # seconds, after which a link gives way to a static one that it had ousted
-GONE = 60.0  # seconds of silence; a ROS4HRI stack makes new frames for each passer-by
-
-
-class MissingTransformError(InputError):
-    """No chain of transforms joins two frames."""
+STALE_AFTER = 1.5  # seconds without an update, after which a displaced static transform returns
+FORGET_AFTER = 60.0  # seconds without an update; ROS4HRI makes new frames for each passer-by
 
 
 @dataclass(eq=False)
 class _Link:
+    """The transforms from one parent to one child. A static one has the stamp infinity."""
+
     parent: str
     stamps: list[float] = field(default_factory=list)
     poses: list[Pose] = field(default_factory=list)
-    heard: float = math.inf
+    received: float = math.inf
 
     @property
     def is_static(self) -> bool:
         return self.stamps[-1] == math.inf
 
-    def is_silent(self, now: float) -> bool:
-        return self.heard < now - SILENT
+    def is_stale(self, now: float) -> bool:
+        return self.received < now - STALE_AFTER
 
     def add(self, stamp: float, pose: Pose) -> None:
         stamps, poses = self.stamps, self.poses
@@ -56,14 +54,15 @@ class _Link:
 class Transforms:
     """A tree of frames. It interpolates between samples, and holds the nearest beyond them.
 
-    A transform that contradicts the tree wins, so whatever keeps coming mends it. Nobody sends a
-    static one again, so that comes back by itself when its rival falls silent.
+    When two publishers conflict, by giving a frame two parents or by closing a loop, the newest
+    transform wins, so the tree recovers once the wrong publisher stops. A static transform is
+    published only once, so one that was displaced is kept, and restored when the other goes stale.
     """
 
     def __init__(self) -> None:
         self._links: dict[str, _Link] = {}
         self._static: dict[tuple[str, str], _Link] = {}
-        self._ousted: dict[str, _Link] = {}
+        self._displaced: dict[str, _Link] = {}
 
     def add(
         self,
@@ -71,28 +70,28 @@ class Transforms:
         child: str,
         pose: Pose,
         stamp: float = math.inf,
-        heard: float | None = None,
+        received: float | None = None,
     ) -> str:
-        """Without a stamp, the transform is static. Returns the contradiction, if it is one.
+        """Without a stamp, the transform is static. Returns its conflict with the tree, if any.
 
-        `heard` is when it came, which for a post-dated one is well before its stamp.
+        `received` is when it arrived, which for a future-dated one is well before its stamp.
         """
-        now = stamp if heard is None else heard
-        link, clash = self._links.get(child), ""
+        now = stamp if received is None else received
+        link, conflict = self._links.get(child), ""
         if stamp == math.inf:
             link = self._static.setdefault((parent, child), _Link(parent))
-            self._ousted.pop(child, None)
-        # A much later sample was in flight when time jumped back, and would stay the latest.
+            self._displaced.pop(child, None)
+        # After the clock jumps back, a sample from before the jump would stay the latest.
         elif link is None or link.parent != parent or stamp < link.stamps[-1] - MAX_SKEW:
-            self._keep_since(stamp - GONE)
+            self._keep_since(stamp - FORGET_AFTER)
             link = _Link(parent)
         link.add(stamp, pose)
-        link.heard = now
+        link.received = now
         if link is not self._links.get(child):
-            clash = self._attach(child, link, now)
-        if self._ousted and stamp < math.inf:
+            conflict = self._attach(child, link, now)
+        if self._displaced and stamp < math.inf:
             self._restore(now)
-        return clash
+        return conflict
 
     def forget_history(self) -> None:
         """Keep only the static transforms, which nobody will send again."""
@@ -124,37 +123,42 @@ class Transforms:
         return min((self._links[frame].stamps[-1] for frame in down + up), default=math.inf)
 
     def _attach(self, child: str, link: _Link, now: float) -> str:
-        clash, old = "", self._links.pop(child, None)
+        conflict, old = "", self._links.pop(child, None)
         if old and old.parent != link.parent:
-            clash = f"the parent of '{child}' changed from '{old.parent}' to '{link.parent}'"
+            conflict = f"the parent of '{child}' changed from '{old.parent}' to '{link.parent}'"
         elif old and old.is_static != link.is_static:
-            clash = f"the transform to '{child}' is on both /tf and /tf_static"
+            conflict = f"the transform to '{child}' is on both /tf and /tf_static"
         if old and old.is_static and not link.is_static:
-            self._ousted.setdefault(child, old)
+            self._displaced.setdefault(child, old)
         if loop := self._loop(link.parent, child):
-            clash = f"the transform from '{link.parent}' to '{child}' closes a loop of frames"
-            weakest = max(loop, key=lambda frame: self._weakness(self._links[frame], link, now))
-            if (cut := self._links.pop(weakest)).is_static:
-                self._ousted[weakest] = cut
+            conflict = f"the transform from '{link.parent}' to '{child}' closes a loop of frames"
+            cut_at = max(loop, key=lambda frame: self._cut_priority(self._links[frame], link, now))
+            if (cut := self._links.pop(cut_at)).is_static:
+                self._displaced[cut_at] = cut
         self._links[child] = link
-        return clash
+        return conflict
 
     def _loop(self, parent: str, child: str) -> list[str]:
         """The frames whose links would lead from `child`'s new parent back to it."""
         above = self._ancestry(parent)
         return above[: above.index(child)] if child in above else []
 
-    def _weakness(self, link: _Link, rival: _Link, now: float) -> tuple[bool, bool, float]:
-        """A silent link goes first. Else the kinds take turns until the newest static is out."""
-        doubt = [*self._static.values()].index(link) if link.is_static else -link.heard
-        return link.is_silent(now), link.is_static != rival.is_static, doubt
+    def _cut_priority(self, link: _Link, new: _Link, now: float) -> tuple[bool, bool, float]:
+        """The link of a loop that ranks highest is removed.
+
+        Stale links go first, then those of the other kind (static or dynamic) than the `new` one.
+        Among static links the newest goes, and among dynamic ones the least recently updated.
+        """
+        order = [*self._static.values()].index(link) if link.is_static else -link.received
+        return link.is_stale(now), link.is_static != new.is_static, order
 
     def _restore(self, now: float) -> None:
-        for child, link in list(self._ousted.items()):
-            rival, loop = self._links.get(child), self._loop(link.parent, child)
-            opens = not loop or any(self._links[frame].is_silent(now) for frame in loop)
-            if opens and (rival is None or rival.is_silent(now)):
-                self._attach(child, self._ousted.pop(child), now)
+        """Put back each displaced static transform whose conflict has gone stale."""
+        for child, link in list(self._displaced.items()):
+            current, loop = self._links.get(child), self._loop(link.parent, child)
+            breaks_loop = not loop or any(self._links[frame].is_stale(now) for frame in loop)
+            if breaks_loop and (current is None or current.is_stale(now)):
+                self._attach(child, self._displaced.pop(child), now)
 
     def _keep_since(self, stamp: float) -> None:
         self._links = {c: link for c, link in self._links.items() if link.stamps[-1] >= stamp}
@@ -163,9 +167,7 @@ class Transforms:
         """The frames from each end up to their common ancestor, without it."""
         down, up = self._ancestry(target), self._ancestry(source)
         if down[-1] != up[-1]:
-            raise MissingTransformError(
-                f"no transform from '{source}' to '{target}'", "no_transform"
-            )
+            raise InputError(f"no transform from '{source}' to '{target}'", "no_transform")
         return [f for f in down if f not in up], [f for f in up if f not in down]
 
     def _ancestry(self, frame: str) -> list[str]:

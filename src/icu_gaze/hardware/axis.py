@@ -14,11 +14,12 @@ from icu_gaze.head.limits import DrivenJoint
 RETRY = 1.0  # seconds between attempts to reach what is missing
 LOST_AFTER = 3  # readings in a row
 LONGEST_REST = 30.0  # seconds
+MOST_DOUBLINGS = 10  # of the rest time
 COOLING = 10.0  # degrees
 PROGRESS = 0.02  # rad of the shaft, above the noise of any encoder
 REACTION = 0.05  # seconds in which a servo answers a new goal, and we read that it has
-TUG_TIME = 1.0  # seconds for which a shaft may ignore a tug of half `jam_error`
-ASTRAY = 0.5  # rad of the shaft; further out, the way back may lead through a stop
+SMALL_ERROR_TIME = 1.0  # seconds for which a shaft may ignore an error of half `jam_error`
+MAX_OUT_OF_RANGE = 0.5  # rad of the shaft; further out, the way back may lead through a stop
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,8 @@ class Axis:
         self.park = self.angle(clamp(rest, *self._ends))
         self._misses = self._rests = 0
         self._hot = False
-        self._since = self._set_off = self._stuck_for = self._mark = self._retreat = 0.0
-        self._stood = self._least_error = self._tugged_for = 0.0
+        self._since = self._ramp_start = self._stuck_for = self._mark = self._retreat = 0.0
+        self._stopped_at = self._least_error = self._ignored_for = 0.0
 
     def angle(self, position: float) -> float:
         return self.servo.angle(position, self._kind)
@@ -96,8 +97,8 @@ class Axis:
             self.bus.release(servo)  # a driver that was killed leaves it on
             return
         self.goal, self.trouble, self.commanded = self.measured, Problem(), False
-        self._since, self._set_off, self._stuck_for = t, t, 0.0
-        self._misses, self._hot, self._retreat, self._tugged_for = 0, False, 0.0, 0.0
+        self._since, self._ramp_start, self._stuck_for = t, t, 0.0
+        self._misses, self._hot, self._retreat, self._ignored_for = 0, False, 0.0, 0.0
 
     def lose(self, why: str = "") -> None:
         self.measured = self.goal = None
@@ -121,7 +122,10 @@ class Axis:
             self._stuck_for, self._mark, self._retreat = 0.0, position, 0.0
         elif advance < 0:
             self._mark, self._retreat = position, self._retreat - advance
-        if self._ignores_a_tug(position, abs(error), dt) or self._stuck_for >= self._patience():
+        if (
+            self._ignores_small_error(position, abs(error), dt)
+            or self._stuck_for >= self._jam_timeout()
+        ):
             self._let_go("jammed", "is jammed or held", t)
 
     def examine(self, t: float) -> None:
@@ -151,24 +155,24 @@ class Axis:
             angle = self.angle(self.goal)
         low, high = self._ends
         if not (self.commanded and low <= self.goal <= high):
-            self._set_off = t
-        share = min((t - self._set_off) / self.params.soft_time, 1.0) ** 2
+            self._ramp_start = t
+        share = min((t - self._ramp_start) / self.params.soft_time, 1.0) ** 2
         soft = min(self.params.soft_speed, self.speed)
         stride = (soft + share * (self.speed - soft)) * dt / (self.servo.gear * self._kind.unit)
         wanted = clamp(self.servo.position(angle, self._kind), low, high)
         self.goal = clamp(wanted, self.goal - stride, self.goal + stride)
         return self.goal
 
-    def _ignores_a_tug(self, position: float, error: float, dt: float) -> bool:
-        """Expression only tugs at a joint that has stopped. A sag, unlike that, does not grow."""
-        if abs(position - self._stood) * self._kind.unit > PROGRESS / 2:
-            self._stood, self._least_error = position, error
+    def _ignores_small_error(self, position: float, error: float, dt: float) -> bool:
+        """Expression keeps a stalled joint's error small. Unlike a sag, that error has grown."""
+        if abs(position - self._stopped_at) * self._kind.unit > PROGRESS / 2:
+            self._stopped_at, self._least_error = position, error
         self._least_error = min(self._least_error, error)
-        tugged = error - self._least_error >= self.params.jam_error / 2
-        self._tugged_for = self._tugged_for + dt if tugged else 0.0
-        return self._tugged_for >= max(TUG_TIME, self._patience())
+        has_grown = error - self._least_error >= self.params.jam_error / 2
+        self._ignored_for = self._ignored_for + dt if has_grown else 0.0
+        return self._ignored_for >= max(SMALL_ERROR_TIME, self._jam_timeout())
 
-    def _patience(self) -> float:
+    def _jam_timeout(self) -> float:
         """A servo that limits its own acceleration must first brake, and then gather speed."""
         ramps = (math.sqrt(2 * way / self.status.acceleration) for way in (self._retreat, PROGRESS))
         return max(self.params.jam_time, REACTION + sum(ramps))
@@ -192,12 +196,12 @@ class Axis:
             limits = "{:g} to {:g}".format(*own)
             raise ServoError(f"is at {at:g}, but set to keep within {limits}: turn it by hand")
         beyond = abs(at - clamp(at, *self.servo.range)) * self._kind.unit
-        if self.bus.measures and beyond > ASTRAY:
+        if self.bus.measures and beyond > MAX_OUT_OF_RANGE:
             raise ServoError(f"is at {at:g}, far out of range: turn it by hand, or icu calibrate")
         return at
 
     def _let_go(self, code: ProblemCode, why: str, t: float) -> None:
-        self._rests = min(self._rests + 1, 10) if t - self._since < LONGEST_REST else 1
+        self._rests = min(self._rests + 1, MOST_DOUBLINGS) if t - self._since < LONGEST_REST else 1
         self.due = t + min(self.params.rest_time * 2 ** (self._rests - 1), LONGEST_REST)
         self.goal, self.trouble = None, Problem(code, f"{self.label} {why}, so it was let go")
         self.bus.release(self.servo.id)

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
-from icu_gaze.core.errors import InputError, located
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.problems import Problem
 from icu_gaze.expression.safety.feedback import unmeasured
-from icu_gaze.hardware.driver import Driver, ServoDriverNodeParams
+from icu_gaze.hardware.driver import ServoDriverNodeParams, load_driver
 from icu_gaze.hardware.parking import park_and_close
-from icu_gaze.hardware.servo_file import load_calibration
 from icu_gaze.head.model import Head
 from icu_gaze.head.trajectory import Trajectory
 
@@ -51,10 +50,7 @@ class ServoBody:
     """The servo driver, which keeps the machine's own time."""
 
     def __init__(self, head: Head, params: ServoDriverNodeParams) -> None:
-        calibration = load_calibration(params.servos)
-        with located(params.servos):
-            self._driver = Driver(head, calibration)
-        self._driver.configure(params)
+        self._driver = load_driver(head, params)
         self._head, self._params = head, params
         self.positions: dict[str, float] = {}
         self.commanded = dict(head.rest)

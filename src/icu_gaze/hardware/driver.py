@@ -5,20 +5,22 @@ from dataclasses import dataclass
 from itertools import chain
 
 from icu_gaze.config.params import RobotParams, integer, number, switch, text
-from icu_gaze.core.errors import InputError, unknown
+from icu_gaze.core.errors import InputError, located, unknown
 from icu_gaze.core.geometry import clamp
 from icu_gaze.core.problems import Problem
 from icu_gaze.hardware.axis import Axis, SafetyParams
 from icu_gaze.hardware.buses.bus import Bus
 from icu_gaze.hardware.buses.opening import make_bus
 from icu_gaze.hardware.servo_chain import ServoChain
-from icu_gaze.hardware.servo_file import Calibration, Wiring
+from icu_gaze.hardware.servo_file import Calibration, Wiring, load_calibration
 from icu_gaze.head.controller import Controller, check
 from icu_gaze.head.model import Head
 from icu_gaze.head.trajectory import Point, Trajectory
 
 LONGEST_STEP = 0.05  # seconds; after a stall of ours, the servos do not leap to catch up
 ABSURD = 1e6  # a larger position, velocity or acceleration could overflow the curves
+PARKED = 1e-3  # rad between a goal and the parking pose
+RUNAWAY_SPEED = 2.0  # times a joint's limit
 NOTICEABLE = 0.05  # rad
 
 
@@ -115,7 +117,7 @@ class Driver:
             abs(axis.angle(at) - axis.park) < tolerance
             for axis in self.axes.values()
             if axis.goal is not None and axis.measured is not None
-            for at, tolerance in ((axis.goal, 1e-3), (axis.measured, NOTICEABLE))
+            for at, tolerance in ((axis.goal, PARKED), (axis.measured, NOTICEABLE))
         )
 
     def close(self, *, release: bool) -> None:
@@ -140,7 +142,7 @@ class Driver:
         speeds = zip(joints, point.velocities, strict=False)  # a point need have none
         return not (
             all(j.lower - NOTICEABLE <= at <= j.upper + NOTICEABLE for j, at in places)
-            and all(abs(velocity) <= 2 * j.velocity for j, velocity in speeds)
+            and all(abs(velocity) <= RUNAWAY_SPEED * j.velocity for j, velocity in speeds)
         )
 
     def _goals(self) -> dict[str, float]:
@@ -174,3 +176,11 @@ class ServoDriverNodeParams(SafetyParams, RobotParams):
     rate: int = integer(100, 20, 250, "Goals and joint states in a second.", read_only=True)
     park_time: float = number(1, 0.1, 4, "s", "How long parking takes, if the speeds allow.")
     limp_when_parked: bool = switch(True, "Turn the servos off after parking.")
+
+
+def load_driver(head: Head, params: ServoDriverNodeParams) -> Driver:
+    calibration = load_calibration(params.servos)
+    with located(params.servos):
+        driver = Driver(head, calibration)
+    driver.configure(params)
+    return driver

@@ -16,6 +16,7 @@ from icu_gaze.core.people import Ray
 Role = Literal["roll", "tilt", "pan"]
 ROLES: tuple[Role, ...] = ("roll", "tilt", "pan")  # about x, y and z
 
+PERPENDICULAR = 1e-3  # the most cosine between two axes that count as at right angles
 SKEW_PASSES = 6  # hinges that are not at right angles need a few rounds
 GIMBAL_LOCK = 0.25  # the sine of the angle from its axis within which a hinge cannot steer a ray
 
@@ -82,7 +83,9 @@ class Chain:
         self.by_role = {hinge.role: hinge for hinge in hinges}
         self._sweeps = [_Sweep(hinge, ray) for hinge in hinges]
         axes = [hinge.axis for hinge in hinges if hinge.role != "roll"]
-        self._square = all(abs(a.dot(b)) < 1e-3 for a, b in combinations([*axes, ray.direction], 2))
+        self._square = all(
+            abs(a.dot(b)) < PERPENDICULAR for a, b in combinations([*axes, ray.direction], 2)
+        )
 
     def reach(self, role: Role) -> tuple[float, float]:
         hinge = self.by_role.get(role)

@@ -14,6 +14,7 @@ Part = Literal["neck", "eye", "face", "waist"]
 PLACEHOLDER_SPEED = 100.0  # rad/s; exporters write 1000 or 50000 for "no idea"
 PLACEHOLDER_ACCELERATION = 1e4  # rad/s²
 FARTHEST = 500.0  # rad; no servo turns so far, so such a limit stands for none
+ROUNDING = 1e-3  # rad; people type 1.571 for a limit of 1.5708, and do not mean to pass it
 WAIST_SPEED = 0.4  # rad/s; it swings the arms too, so only the profile can make it faster
 ASSUMED_SPEED = {"neck": 2.0, "eye": 5.0, "face": 5.0}  # rad/s, which hobby servos reach
 ASSUMED_SLIDING_SPEED = 0.05  # m/s
@@ -57,8 +58,7 @@ def driven_joint(
         notes.append(f"it has no position limits, so {lower:.3g} to {upper:.3g} rad is assumed")
     if lower >= upper:
         raise InputError(f"joint '{name}' has no room to move from {lower:g} to {upper:g}")
-    # People round: 1.571 for a limit of 1.5708 is not a wish to pass it.
-    if lower < stops[0] - 1e-3 or upper > stops[1] + 1e-3:
+    if lower < stops[0] - ROUNDING or upper > stops[1] + ROUNDING:
         raise InputError(
             f"joint '{name}' cannot go from {lower:g} to {upper:g}: "
             f"the URDF stops it at {stops[0]:g} and {stops[1]:g}"

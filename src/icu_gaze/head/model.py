@@ -9,12 +9,13 @@ from icu_gaze.core.geometry import X_AXIS, Y_AXIS, Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.gestures import Keyframe
 from icu_gaze.core.people import Ray
 from icu_gaze.head.kinematics import Chain, Hinge, role_of
-from icu_gaze.head.limits import DrivenJoint, Part, driven_joint, within_soft_limits
+from icu_gaze.head.limits import ROUNDING, DrivenJoint, Part, driven_joint, within_soft_limits
 from icu_gaze.head.urdf import Joint, Robot
 
 DEFAULT_TOPIC = "joint_trajectory"
 AXES = {"+x": X_AXIS, "+y": Y_AXIS, "+z": Z_AXIS, "-x": -X_AXIS, "-y": -Y_AXIS, "-z": -Z_AXIS}
 POSITIVE = {"pan": Z_AXIS, "tilt": -Y_AXIS, "roll": X_AXIS}  # left, up, and toward the right ear
+NEAR_VERTICAL = 0.2  # the sine of the angle from the vertical within which a gaze has no heading
 UPRIGHT = 0.9  # the least cosine between a waist's axis and the vertical
 
 
@@ -145,7 +146,7 @@ class Head:
         for feature in features:
             driven = self.joints[feature.joint]
             for end in (feature.low, feature.high):
-                if not driven.lower - 1e-3 <= end <= driven.upper + 1e-3:
+                if not driven.lower - ROUNDING <= end <= driven.upper + ROUNDING:
                     span = f"{driven.lower:g} to {driven.upper:g}"
                     raise InputError(f"joint '{driven.name}' cannot reach {end:g}, outside {span}")
         # Last, because a profile that passes a soft limit is not wrong, but merely held back.
@@ -218,7 +219,7 @@ def is_upright(robot: Robot, joint: Joint, positions: Mapping[str, float]) -> bo
 
 
 def face_frame(gaze: Ray) -> Pose:
-    if Z_AXIS.cross(gaze.direction).norm() < 0.2:
+    if Z_AXIS.cross(gaze.direction).norm() < NEAR_VERTICAL:
         raise InputError("at rest the gaze points straight up or down: is the forward axis right?")
     return Pose(gaze.origin, Quat.facing(gaze.direction))
 

@@ -21,6 +21,9 @@ LIMB_JOINTS = 3  # a side branch with this many joints in a row is an arm, not a
 STEEP = 22  # degrees from level, beyond which a resting gaze misses people
 BALL = 0.001  # m within which the joints of a ball lie
 ROD = 0.2  # m; a parallel neck's motors are at least this near to its ball joints
+ALIGNED = 0.7  # the cosine of 45 degrees
+ACROSS_THE_EYES = 0.5  # the most cosine between the gaze and the line from eye to eye
+UPRIGHT_SCORE, SIDEWAYS_SCORE, MOST_LEAD_SCORE = 1.5, 0.9, 0.7  # of a forward axis; +x scores 1
 NEEDED: set[Role] = {"pan", "tilt"}
 
 
@@ -145,18 +148,19 @@ class _Path:
         """The signs that the gaze points ahead, the surest first."""
         robot, ahead = self._robot, self._face.orientation.rotate(X_AXIS)
         eyes = [robot.pose(link, self._rest).position for link in self._gaze_links]
-        across_the_eyes = abs((eyes[0] - eyes[-1]).unit().dot(ahead)) < 0.5
+        across_the_eyes = abs((eyes[0] - eyes[-1]).unit().dot(ahead)) < ACROSS_THE_EYES
         neck = self.neck()[0]
         pivot = axis_of(robot, neck[0], self._rest)[0] if neck else self._face.position
         lead = (self._face.position - pivot).dot(self._level.rotate(X_AXIS))
         turn = robot.pose(self._gaze_links[0], self._rest).orientation
         upward = {"+x": turn.rotate(Z_AXIS).z, "+z": -turn.rotate(Y_AXIS).z}.get(self._forward, 0)
-        sideways_z = self._forward == "+z" and abs(ahead.y) > 0.7  # likelier a pitch joint's axis
+        sideways_z = self._forward == "+z" and abs(ahead.y) > ALIGNED  # likelier a pitch axis
+        rep_103 = SIDEWAYS_SCORE if sideways_z else UPRIGHT_SCORE
         evidence = (
-            (upward > 0.7) * (0.9 if sideways_z else 1.5),  # the link lies as REP 103 would have it
+            (upward > ALIGNED) * rep_103,  # the link lies as REP 103 would have it
             ahead.x,  # most robots face along x
             -2 * abs(ahead.z),  # and look level
-            clamp(lead / EYE_RADIUS, -1, 0.7),  # from in front of their necks
+            clamp(lead / EYE_RADIUS, -1, MOST_LEAD_SCORE),  # from in front of their necks
         )
         return across_the_eyes, round(sum(evidence), 2)
 

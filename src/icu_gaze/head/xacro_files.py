@@ -29,21 +29,18 @@ def expand(path: Path, args: Mapping[str, str]) -> str:
 
 def _expand(path: Path, args: Mapping[str, str]) -> str:
     # Only those who use it pay for the imports.
-    from unittest.mock import patch
-
     import xacro
     from xacro import substitution_args
 
-    find = cache(partial(_find_package, path.resolve()))
+    # xacro has no setting for where packages are, and asks only ament's index.
+    own, find = substitution_args._eval_find, cache(partial(_find_package, path.resolve()))
+    substitution_args._eval_find = substitution_args._eval_dict["find"] = find
     try:
-        # xacro has no setting for where packages are, and asks only ament's index.
-        with (
-            patch.object(substitution_args, "_eval_find", find),
-            patch.dict(substitution_args._eval_dict, find=find),
-        ):
-            return str(xacro.process_file(str(path), mappings=dict(args)).documentElement.toxml())
+        return str(xacro.process_file(str(path), mappings=dict(args)).documentElement.toxml())
     except Exception as error:  # xacro evaluates Python, so anything can come out
         raise InputError(f"xacro failed: {_cause(error)}") from None
+    finally:
+        substitution_args._eval_find = substitution_args._eval_dict["find"] = own
 
 
 def _cause(error: BaseException) -> str:

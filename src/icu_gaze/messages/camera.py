@@ -15,6 +15,7 @@ from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
 from icu_gaze.head.mount import CameraMount
 from icu_gaze.messages.codec import seconds
+from icu_gaze.messages.face_regions import lens_of
 from icu_gaze.messages.topics import DEPTHS, SIDE_INPUTS
 from icu_gaze.perception.egomotion.self_calibration import CameraMeasurement
 from icu_gaze.perception.networks.models import Pixels
@@ -130,19 +131,14 @@ class CameraFeed:
 
     def _calibrate(self, info: Any) -> None:
         roi = info.roi.x_offset, info.roi.y_offset, info.roi.width, info.roi.height
-        lens = info.width, info.height, list(info.k), list(info.d), info.distortion_model
-        binning = info.binning_x or 1, info.binning_y or 1
-        if (lens, roi, binning) == self._lens:  # a driver repeats it with every image
+        across, down = info.binning_x or 1, info.binning_y or 1
+        lens = info.width, info.height, *info.k, *info.d, info.distortion_model, roi, across, down
+        if lens == self._lens:  # a driver repeats it with every image
             return
         self._calibration, self._lens = None, ()
-        if any(info.k):
-            camera = Camera.calibrated(*lens)
-            if info.roi.width and info.roi.height:
-                camera = camera.cropped(*roi)
-            self._calibration = camera.resized(
-                camera.width // binning[0], camera.height // binning[1]
-            )
-        self._lens = lens, roi, binning
+        if camera := lens_of(info):
+            self._calibration = camera.resized(camera.width // across, camera.height // down)
+        self._lens = lens
 
     def _queue(self, topic: str, message: Any, now: float) -> None:
         self._first_image = min(self._first_image, now)

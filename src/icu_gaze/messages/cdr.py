@@ -14,7 +14,8 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from icu_gaze.core.geometry import Quat, Vec3
-from icu_gaze.messages.codec import LARGEST, Field, split_seconds
+from icu_gaze.core.system.limits import LARGEST_NUMBER
+from icu_gaze.messages.codec import UNIT_TOLERANCE, Field, split_seconds
 
 Layout = Callable[[str], Sequence[Field]]
 """The fields of a type of message, by a name such as `icu_head/Person`."""
@@ -125,21 +126,21 @@ def _read_time(data: bytes, at: int) -> tuple[float, int]:
 
 def _read_number(data: bytes, at: int) -> tuple[float, int]:
     at += -at % 8
-    if not abs(number := _NUMBER.unpack_from(data, at)[0]) <= LARGEST:
+    if not abs(number := _NUMBER.unpack_from(data, at)[0]) <= LARGEST_NUMBER:
         raise ValueError
     return number, at + 8
 
 
 def _read_vector(data: bytes, at: int) -> tuple[Vec3, int]:
     at += -at % 8
-    if not math.hypot(*(parts := _VECTOR.unpack_from(data, at))) <= LARGEST:
+    if not math.hypot(*(parts := _VECTOR.unpack_from(data, at))) <= LARGEST_NUMBER:
         raise ValueError
     return _new(Vec3, parts), at + 24
 
 
 def _read_rotation(data: bytes, at: int) -> tuple[Quat, int]:
     at += -at % 8
-    if not abs(math.hypot(*(parts := _ROTATION.unpack_from(data, at))) - 1) < 1e-9:
+    if not abs(math.hypot(*(parts := _ROTATION.unpack_from(data, at))) - 1) < UNIT_TOLERANCE:
         raise ValueError
     return _new(Quat, parts), at + 32
 

@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 
 from icu_gaze.core.errors import InputError, unknown
 from icu_gaze.core.geometry import Pose, Quat, Vec3
+from icu_gaze.core.system.limits import LARGEST_NUMBER
 
 T = TypeVar("T")
 Blank = Callable[[str], Any]
@@ -21,7 +22,8 @@ Blank = Callable[[str], Any]
 Field = tuple[str, str, str]
 """Its name, its type, and whether it is a "list", "optional" or neither."""
 
-LARGEST = 1e9  # beyond any real length or speed, and far from overflow when squared
+UNIT_TOLERANCE = 1e-9  # a quaternion this near to unit length passes untouched, bit for bit
+LEAST_NORM = 1e-6  # of a quaternion that is a rotation
 
 
 def seconds(time: Any) -> float:
@@ -137,7 +139,7 @@ def _choice(word: str, valid: tuple[str, ...]) -> str:
 def _number(number: Any) -> float:
     if hasattr(number, "nanosec"):
         return seconds(number)
-    if not abs(number) <= LARGEST:
+    if not abs(number) <= LARGEST_NUMBER:
         raise InputError(f"{number} is not a usable number")
     return float(number)
 
@@ -149,7 +151,8 @@ def _vector(point: Any) -> Vec3:
 def _rotation(quaternion: Any) -> Quat:
     parts = (*_vector(quaternion), _number(quaternion.w))
     norm = math.hypot(*parts)
-    if norm < 1e-6:
+    if norm < LEAST_NORM:
         raise InputError("a quaternion of zeros is not a rotation")
-    # A unit quaternion passes untouched, so that a value survives the wire bit for bit.
-    return Quat(*parts) if abs(norm - 1) < 1e-9 else Quat(*(part / norm for part in parts))
+    return (
+        Quat(*parts) if abs(norm - 1) < UNIT_TOLERANCE else Quat(*(part / norm for part in parts))
+    )

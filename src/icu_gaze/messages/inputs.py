@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Inputs:
-    """Reads the messages that the stages are told, and places them as they arrive."""
+    """Reads the stages' side inputs, and places them as they arrive."""
 
     def __init__(self, transforms: Transforms, health: Health, prefix: str, name: str) -> None:
         """Other agents know this one by its `name`."""
@@ -39,8 +39,8 @@ class Inputs:
         self._reader = PeopleReader()
         self._objects: tuple[ObjectOfInterest, ...] | None = None
 
-    def people(self, flawless: People | None, message: Callable[[], Any]) -> People:
-        people, faults = self._reader.take(flawless, message)
+    def people(self, fast_read: People | None, message: Callable[[], Any]) -> People:
+        people, faults = self._reader.take(fast_read, message)
         for fault in faults:
             self._health.count("bad people", fault, "dropped_input")
         if not people.frame:

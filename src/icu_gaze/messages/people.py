@@ -27,13 +27,19 @@ class PeopleReader:
         self._good = {each.id: known[each.id] for each in message.people if each.id in known}
         return replace(people, people=tuple(each for _, each in self._good.values())), faults
 
-    def take(self, flawless: People | None, message: Callable[[], Any]) -> tuple[People, list[str]]:
-        """The same, but it needs the message only if its bytes gave no people that will do."""
-        if flawless and len(flawless.people) <= MOST_PEOPLE:
-            good = {each.id: (0, each) for each in flawless.people if each.id and _is_modest(each)}
-            if len(good) == len(flawless.people):
+    def take(
+        self, fast_read: People | None, message: Callable[[], Any]
+    ) -> tuple[People, list[str]]:
+        """Like `read`, but the message is deserialised only if the fast read is not valid."""
+        if fast_read and len(fast_read.people) <= MOST_PEOPLE:
+            good = {
+                each.id: (0, each)
+                for each in fast_read.people
+                if each.id and _is_within_limit(each)
+            }
+            if len(good) == len(fast_read.people):
                 self._good = good
-                return flawless, []
+                return fast_read, []
         return self.read(message())
 
 
@@ -53,7 +59,7 @@ def read_objects(message: Any) -> tuple[Objects, list[str]]:
     return Objects(*_header(message), objects), faults
 
 
-def _is_modest(person: Person) -> bool:
+def _is_within_limit(person: Person) -> bool:
     return len(person.skeleton) + len(person.hands) <= MOST_KEYPOINTS
 
 

@@ -12,9 +12,10 @@ from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.health import Health
 from icu_gaze.core.problems import Problem
 from icu_gaze.core.stamps import MAX_SKEW
+from icu_gaze.core.system.limits import LARGEST_NUMBER
 from icu_gaze.core.transforms import Transforms
 from icu_gaze.messages import cdr
-from icu_gaze.messages.codec import LARGEST
+from icu_gaze.messages.codec import LEAST_NORM, UNIT_TOLERANCE
 
 Link = tuple[str, str, Pose]
 """Parent, child, and the child's pose in the parent."""
@@ -43,7 +44,7 @@ def add_transforms(
         if not (parent and child) or parent == child:
             words = f"dropped a transform from '{parent}' to '{child}': it needs two frames"
             faults.append(Problem("dropped_input", words))
-        elif not (math.hypot(*position) <= LARGEST and 1e-6 < norm <= LARGEST):
+        elif not (math.hypot(*position) <= LARGEST_NUMBER and LEAST_NORM < norm <= LARGEST_NUMBER):
             words = f"dropped the transform to '{child}': its numbers are not a pose"
             faults.append(Problem("dropped_input", words))
         else:
@@ -52,10 +53,10 @@ def add_transforms(
             elif abs(stamp - now) > MAX_SKEW:
                 # From another host's clock, it would pair an image with the wrong pose.
                 stamp, restamped = now, restamped + 1
-            unit = turn if abs(norm - 1) < 1e-9 else [part / norm for part in turn]
+            unit = turn if abs(norm - 1) < UNIT_TOLERANCE else [part / norm for part in turn]
             pose = _new(Pose, (_new(Vec3, position), _new(Quat, unit)))
-            if clash := transforms.add(parent, child, pose, stamp, now):
-                faults.append(Problem("other", clash))
+            if conflict := transforms.add(parent, child, pose, stamp, now):
+                faults.append(Problem("other", conflict))
     return restamped, faults
 
 

@@ -37,7 +37,7 @@ class Controls(ABC):
     def __init__(self) -> None:
         self.aio = _Awaited(self)
         self._changed, self._hushed = threading.Condition(), threading.Event()
-        self._told, self._told_at = Conversation(), -math.inf
+        self._requested, self._requested_at = Conversation(), -math.inf
         self._closed = self._is_shut_down = False
 
     def __enter__(self: Self) -> Self:
@@ -50,7 +50,7 @@ class Controls(ABC):
         """Leave the head idle, or asleep if it is, and end any call that is waiting."""
         if self._is_shut_down:
             return
-        if self._told.state not in ("idle", "asleep"):
+        if self._requested.state not in ("idle", "asleep"):
             self.set_state("idle")
         self._closed = self._is_shut_down = True
         self.hush()
@@ -83,11 +83,11 @@ class Controls(ABC):
 
     def set_state(self, state: str, partner: str | None = None) -> None:
         """The partner stays until another is named, or the head is idle or asleep."""
-        kept = "" if state in ("idle", "asleep") else self._told.partner
+        kept = "" if state in ("idle", "asleep") else self._requested.partner
         with self._changed:
-            self._told = Conversation(state, kept if partner is None else partner)
-            self._told_at = time.monotonic()
-            self.tell(self._told)
+            self._requested = Conversation(state, kept if partner is None else partner)
+            self._requested_at = time.monotonic()
+            self.tell(self._requested)
 
     def say(self, wav: str | Path, *, play: bool = True, then: str = "listening") -> None:
         """Speak a WAV file with the mouth in step. Without `play`, only the mouth moves."""
@@ -165,9 +165,9 @@ class Controls(ABC):
     def _confirm(self) -> None:
         """Call it often. Sleep is left alone, so that the head can wake by itself."""
         with self._changed:
-            due = time.monotonic() - self._told_at > CONFIRMING
-            if due and self._told.state not in ("idle", "asleep"):
-                self.set_state(self._told.state)
+            due = time.monotonic() - self._requested_at > CONFIRMING
+            if due and self._requested.state not in ("idle", "asleep"):
+                self.set_state(self._requested.state)
 
     def _wait(self, condition: Callable[[], T], timeout: float | None) -> T:
         end = time.monotonic() + (math.inf if timeout is None else timeout)

@@ -8,6 +8,7 @@ from icu_gaze.expression.animator import Animator
 from icu_gaze.expression.safety.feedback import unmeasured
 
 STAND_IN_PERIOD = 0.1  # seconds between the steps that are taken without input
+SHORTEST_STAND_IN = 0.8 * STAND_IN_PERIOD  # a timer of that very period comes early at times
 
 
 class InputWatchdog:
@@ -25,8 +26,7 @@ class InputWatchdog:
     def stands_in(self, now: float, timeout: float) -> bool:
         """Whether to take a step without input now."""
         self._heard = now if self._heard is None else self._heard
-        # A timer of that very period comes a little early at times.
-        is_due = now - self.gate.latest > 0.8 * STAND_IN_PERIOD
+        is_due = now - self.gate.latest > SHORTEST_STAND_IN
         return now - self._heard > timeout and is_due and self.gate.admit(now, now) is not None
 
 

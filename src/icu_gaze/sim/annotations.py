@@ -14,13 +14,14 @@ from typing import Any, NamedTuple
 from icu_gaze.core.errors import InputError, located, not_among
 from icu_gaze.core.system.limits import MOST_VISITORS, at_most, read_file
 
-SUFFIXES = (".csv", ".tsv", ".eaf", ".xlsx", ".xls", ".ods")  # the last three are told to be CSV
+SUFFIXES = (".csv", ".tsv", ".eaf", ".xlsx", ".xls", ".ods")  # the last three get advice to use CSV
 ROBOT, AWAY = "robot", "away"
 COLUMNS = ("person", "start", "end", "behaviour")
 CONDUCT = ("speaking", "looking", "waving", "hand_raised", "grabbing")
 BEHAVIOURS = ("standing", *CONDUCT)
 DISTANCE, EYE_HEIGHT, SPACING = 1.5, 1.6, 0.5  # m, m and rad, for people who are given no place
 TIER = rf"(.+?)[ _.:-]+({'|'.join(BEHAVIOURS).replace('_', '[ _]')})"
+WIDEST_ARC = 2.6  # rad, over which those people are spread
 FARTHEST = 100.0  # metres
 STEP = 0.01  # seconds that are left between two places
 
@@ -90,7 +91,7 @@ def scenario_of(rows: list[Annotation]) -> dict[str, Any]:
             elif row.behaviour != "looking" or row.value == ROBOT:
                 people[row.person].setdefault(row.behaviour, []).append([row.start, row.end])
     for i, id_ in enumerate(() if placed else ids):
-        bearing = ((len(ids) - 1) / 2 - i) * min(SPACING, 2.6 / len(ids))
+        bearing = ((len(ids) - 1) / 2 - i) * min(SPACING, WIDEST_ARC / len(ids))
         x, y = DISTANCE * math.cos(bearing), DISTANCE * math.sin(bearing)
         people[id_]["position"] = [x, y, EYE_HEIGHT]
     duration = max(row.end for row in rows)

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+NOTICEABLE = 0.05  # seconds; less would be printed as 0.0
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bag", type=Path)
@@ -20,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     if result.recorded is None:
         print(f"Whatever came later is missing; with no {METADATA}, nothing tells how much.")
     elif (missing := result.recorded - result.messages) > 0:
-        end = f" The last {result.cut:.1f} s are gone." if result.cut > 0.05 else ""
+        end = f" The last {result.cut:.1f} s are gone." if result.cut > NOTICEABLE else ""
         print(f"{missing} of the {result.recorded} that were recorded are missing.{end}")
     if result.lost:
         print(f"Damage cost {result.lost:.1f} s.")

@@ -11,6 +11,7 @@ ROW = 8
 WINGS = [(row, column) for row in (1, 2) for column in (3.5, 2.5)]
 """On each side, for the boxes that the lowest row has no room for. The face is between them."""
 SHARED_ROW = 3.7  # above the players' faces, so that a look at a socket is not one at a player
+REACH = 0.7  # of the spacing: how near a hand must be to a tile's centre
 SIDE, COLUMN = 5, 4
 
 
@@ -47,7 +48,7 @@ class Board:
 
     def under(self, point: Vec3, tiles: Iterable[Tile]) -> Tile | None:
         tile = min(tiles, key=lambda tile: tile.position.distance(point), default=None)
-        return tile if tile and tile.position.distance(point) <= 0.7 * self.spacing else None
+        return tile if tile and tile.position.distance(point) <= REACH * self.spacing else None
 
     def cell(self, y: float, z: float) -> tuple[float, float]:
         """The column and the row of a point, counted from the middle of the lowest row."""

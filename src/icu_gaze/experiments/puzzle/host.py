@@ -50,7 +50,7 @@ class Host:
         self._game = self._scene.game
         self._reaches = Reaches()
         self._start: float | None = None
-        self._elapsed = self._breathed = 0.0
+        self._elapsed = self._air_used = 0.0
         self._first_move = math.inf
         self._lap = -1
         self._pressed = [False for _ in SEATS]
@@ -81,7 +81,7 @@ class Host:
             )
             for seat in SEATS
         )
-        air, tiles = max(self.params.air - self._breathed, 0.0), tuple(game.tiles.values())
+        air, tiles = max(self.params.air - self._air_used, 0.0), tuple(game.tiles.values())
         winner = game.richer() if self.outcome == "solved" else None
         return PuzzleState(t, frame, self._name, tiles, players, air, self.outcome, winner)
 
@@ -96,18 +96,18 @@ class Host:
             words = " ".join("".join(word) for word in self._scene.words)
             self.entries.append(Entry(0.0, "start", detail=words))
         self._elapsed = t - self._start
-        self._breathed = max(self._elapsed - self._first_move, 0.0)
-        told: list[TaskProgress | Emotion] = []
+        self._air_used = max(self._elapsed - self._first_move, 0.0)
+        messages: list[TaskProgress | Emotion] = []
         for seat in seated:
-            told += self._move(seat)
-        if self._scene.is_solved() or self._breathed >= self.params.air:
-            return [*told, *self._end()]
+            messages += self._move(seat)
+        if self._scene.is_solved() or self._air_used >= self.params.air:
+            return [*messages, *self._end()]
         if (lap := int(self._elapsed / LOOK)) != self._lap:
             self._lap = lap
             # Said again, for an evaluator that started late.
-            told += (TaskProgress(hint=hint) for hint in self._hints.values())
-            told += self._scene.prompts(lap)
-        return [*told, *self._anticipate(t, seated), *self._hint(seated)]
+            messages += (TaskProgress(hint=hint) for hint in self._hints.values())
+            messages += self._scene.prompts(lap)
+        return [*messages, *self._anticipate(t, seated), *self._hint(seated)]
 
     def _move(self, seat: int) -> Iterator[TaskProgress]:
         game, pointer = self._game, self.seats.pointers[seat]

@@ -8,7 +8,7 @@ from icu_gaze.core.task import TaskProgress, Verdict
 from icu_gaze.experiments.puzzle.board import Board
 from icu_gaze.experiments.puzzle.game import Game
 from icu_gaze.experiments.puzzle.state import Tile
-from icu_gaze.experiments.puzzle.words import Word, letters
+from icu_gaze.experiments.puzzle.words import GAME_WORDS, Word, letters
 
 Judgement = tuple[float, Verdict]
 
@@ -25,7 +25,7 @@ class Puzzle:
     ) -> None:
         """Someone who plays alone has no rival for treasure, and so no private word."""
         self.players = players
-        self.words = random.sample(words, 3 if players > 1 else 1)
+        self.words = random.sample(words, GAME_WORDS if players > 1 else 1)
         shared, *private = self.words
         needed = {letter for word in self.words for letter in word}
         spare = sorted({letter for word in words for letter in word} - needed)

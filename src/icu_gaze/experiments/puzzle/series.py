@@ -16,7 +16,7 @@ from icu_gaze.core.people import People, Person
 from icu_gaze.core.task import TaskProgress
 from icu_gaze.experiments.puzzle.host import Host, PuzzleNodeParams
 from icu_gaze.experiments.puzzle.log import Entry, GameLog, check_folder
-from icu_gaze.experiments.puzzle.words import load_words
+from icu_gaze.experiments.puzzle.words import GAME_WORDS, load_words
 
 STALE = 2.0  # seconds after which the last people count as gone
 
@@ -39,7 +39,7 @@ class Series:
         fresh = [word for word in self.words if "".join(word) not in known]
         board = replace(params.board, height=params.board.height - self.root_height)
         params = replace(params, board=board)
-        self.host = Host(params, fresh if len(fresh) >= 3 else self.words, self._random)
+        self.host = Host(params, fresh if len(fresh) >= GAME_WORDS else self.words, self._random)
         self._scene = params.scene
         self._log: GameLog | None = None
         self._people: tuple[float, list[Person]] = 0.0, []
@@ -74,7 +74,7 @@ class Series:
     def step(self, now: float) -> list[TaskProgress | Emotion]:
         host, (heard, people) = self.host, self._people
         host.params = self.params
-        told = host.step(now, people if now - heard < STALE else [])
+        messages = host.step(now, people if now - heard < STALE else [])
         while host.entries:
             self._write(entry := host.entries.pop(0))
             if entry.event == "start":
@@ -84,7 +84,7 @@ class Series:
             self._ended = now
             where = f" Its log is {self._log.path}" if self._log else ""
             print(f"The game ended: {host.outcome}.{where}", flush=True)
-        return told
+        return messages
 
     def is_next_due(self, now: float) -> bool:
         is_over = self._ended is not None and now - self._ended >= self.params.pause

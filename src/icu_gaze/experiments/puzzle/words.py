@@ -5,10 +5,11 @@ from pathlib import Path
 
 from icu_gaze.config.resources import find
 from icu_gaze.core.errors import InputError, located
-from icu_gaze.core.system.limits import read_file
+from icu_gaze.core.system.limits import decoded, read_file
 
 Word = tuple[str, ...]
 
+GAME_WORDS = 3  # the shared one, and each player's own
 LONGEST = 8  # letters; the board is as wide as two people can reach
 
 
@@ -33,20 +34,14 @@ def load_words(name_or_path: str | Path) -> list[Word]:
     path = find("word list", name_or_path, "config/words", ".txt")
     words: dict[Word, None] = {}
     with located(path):
-        for number, line in enumerate(_text(path).splitlines(), 1):
+        for number, line in enumerate(decoded(read_file(path)).splitlines(), 1):
             with located(f"line {number}"):
                 if word := letters(line.partition("#")[0].strip()):
                     if len(word) > LONGEST:
                         raise InputError(f"'{''.join(word)}' has more than {LONGEST} letters")
                     words[word] = None
-        if len(words) < 3:
-            raise InputError(f"a game needs 3 different words, and it holds {len(words)}")
+        if len(words) < GAME_WORDS:
+            raise InputError(
+                f"a game needs {GAME_WORDS} different words, and it holds {len(words)}"
+            )
     return list(words)
-
-
-def _text(path: Path) -> str:
-    try:
-        data = read_file(path)
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("not text in UTF-8 or UTF-16") from None

@@ -44,7 +44,7 @@ class Bus(Protocol):
     """A bus of servos. Positions are in their own units, and any call may raise `BusError`."""
 
     measures: bool
-    """False if a position is only what the servo was last told."""
+    """False if a position is only the servo's last command."""
     step: float
     """A goal is rounded to a multiple of this."""
 

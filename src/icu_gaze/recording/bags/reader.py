@@ -94,8 +94,8 @@ class Bag:
                 for source, nanoseconds, data in self._storage.messages(chosen):
                     yield Record(self._names[source.topic], nanoseconds / 1e9, source.msgtype, data)
 
-    def flawless(self, record: Record, value_type: type) -> Any:
-        """The value in a record, quickly, or None unless there is nothing wrong in it."""
+    def read_fast(self, record: Record, value_type: type) -> Any:
+        """The value straight from the bytes. None if it is invalid, or of an older definition."""
         if (key := (record.type, value_type)) not in self._readers:
             try:
                 self._readers[key] = cdr.reader(record.type, value_type, self._layout)
@@ -104,7 +104,7 @@ class Bag:
         return self._readers[key](record.data)
 
     def value(self, record: Record, value_type: type[T]) -> T:
-        return self.flawless(record, value_type) or read(self.decode(record), value_type)
+        return self.read_fast(record, value_type) or read(self.decode(record), value_type)
 
     def decode(self, record: Record) -> Any:
         types = self._types_with(record.type)

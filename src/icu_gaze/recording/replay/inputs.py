@@ -31,7 +31,7 @@ class RecordedInputs:
         self._root = prefix + head.robot.root
         self._inputs = Inputs(self.transforms, self.health, prefix, bag.namespace or "head")
         self._inputs.listed = listed
-        self._told: deque[Message] = deque(maxlen=CAPACITY)
+        self._pending: deque[Message] = deque(maxlen=CAPACITY)
         self._gate = StampGate()
 
     def records(self, topics: Collection[str]) -> Iterator[Record]:
@@ -44,16 +44,16 @@ class RecordedInputs:
             elif record.topic in SIDE_INPUTS:
                 message = self.bag.decode(record)
                 with self.health.reading(record.topic):
-                    self._told += self._inputs.hear(record.topic, message)
+                    self._pending += self._inputs.hear(record.topic, message)
             yield record
 
     def people(self) -> Iterator[tuple[float, People]]:
         """Those on the topic, and when they came."""
         for record in self.records(["people"]):
             if record.topic == "people":
-                flawless = self.bag.flawless(record, People)
+                fast_read = self.bag.read_fast(record, People)
                 try:
-                    yield record.t, self._inputs.people(flawless, partial(self.bag.decode, record))
+                    yield record.t, self._inputs.people(fast_read, partial(self.bag.decode, record))
                 except DamagedBagError:
                     raise
                 except InputError as error:
@@ -67,9 +67,9 @@ class RecordedInputs:
                 base = (
                     self.transforms.lookup(*frames) if self.transforms.connects(*frames) else None
                 )
-                told = [*self._told, *objects]
-                self._told.clear()
-                yield Step(t, people, told, base)
+                side_inputs = [*self._pending, *objects]
+                self._pending.clear()
+                yield Step(t, people, side_inputs, base)
         if bad := sum(n for key, n in self.health.counts.items() if key.startswith("bad ")):
             logging.warning("dropped %d bad messages", bad)
 
@@ -80,5 +80,5 @@ class RecordedInputs:
             next(record for record in records if record.topic == "events")
             assert step.events is not None
             kept = tuple(each for each in step.events.consumed if each.name != Objects.__name__)
-            told = self._inputs.begin_step(step.people, self.head)[1]
-            yield replace(step, told=told, events=replace(step.events, consumed=kept))
+            side_inputs = self._inputs.begin_step(step.people, self.head)[1]
+            yield replace(step, side_inputs=side_inputs, events=replace(step.events, consumed=kept))

@@ -95,7 +95,7 @@ class ReplaySource:
 
     def _evaluate(self, step: Step, joints: Mapping[str, float]) -> Events:
         pipeline, live, head = self._pipeline, step.events, self._pipeline.head
-        for message in step.told:
+        for message in step.side_inputs:
             try:
                 pipeline.tell(message)
             except InputError as error:

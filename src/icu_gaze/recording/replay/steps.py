@@ -34,12 +34,12 @@ class Answer(NamedTuple):
 
 @dataclass
 class Step:
-    """One step of evaluation and attention, with all that it is told."""
+    """One step of evaluation and attention, with its side inputs."""
 
     t: float
     """When it was taken, on the bag's clock."""
     people: People
-    told: list[Message] = field(default_factory=list)
+    side_inputs: list[Message] = field(default_factory=list)
     base: Pose | None = None
     """The URDF's root in the people's frame, if the bag says."""
     events: Events | None = None
@@ -75,7 +75,7 @@ def recorded_steps(bag: Bag, head: Head | None = None) -> Iterator[Step]:
     reader, answered = PeopleReader(), -math.inf if "focus" in bag.topics else math.inf
 
     def take(known: bool) -> Step:
-        t, events, base, told = waiting.popleft()
+        t, events, base, side_inputs = waiting.popleft()
         # A step of the watchdog's, or a restamped one, has no such message.
         seen = People(events.stamp, events.frame, events.people, events.head_camera_fov)
         if (source := people.pop(events.stamp, None)) is not None:
@@ -85,7 +85,9 @@ def recorded_steps(bag: Bag, head: Head | None = None) -> Iterator[Step]:
         own = []
         while answers and answers[0].to <= events.stamp:
             own.append(answers.popleft())
-        return Step(t, seen, told, base=base, events=events, answers=own if own or known else None)
+        return Step(
+            t, seen, side_inputs, base=base, events=events, answers=own if own or known else None
+        )
 
     topics = ["people", "events", "focus", "speech_level", *(["joint_states"] if waist else [])]
     for record in bag.records(topics):
@@ -95,7 +97,7 @@ def recorded_steps(bag: Bag, head: Head | None = None) -> Iterator[Step]:
                 levels = [read(message, SpeechLevel)]
             continue
         if record.topic == "people":
-            seen = bag.flawless(record, People)
+            seen = bag.read_fast(record, People)
             people[seen.stamp if seen else seconds(bag.decode(record).header.stamp)] = seen, record
             if len(people) > 2 * LONGEST_WAIT:
                 del people[next(iter(people))]
@@ -117,7 +119,7 @@ def recorded_steps(bag: Bag, head: Head | None = None) -> Iterator[Step]:
 
 
 def _answer(bag: Bag, record: Record) -> Answer:
-    if (focus := bag.flawless(record, Focus)) and focus.answers:
+    if (focus := bag.read_fast(record, Focus)) and focus.answers:
         return Answer(focus.stamp, focus.answers, focus.consumed)
     message = bag.decode(record)
     stamp = seconds(message.header.stamp)

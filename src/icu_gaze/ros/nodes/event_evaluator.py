@@ -18,7 +18,7 @@ from icu_gaze.messages import state
 from icu_gaze.messages.inputs import Inputs
 from icu_gaze.messages.saved_state import SavedState
 from icu_gaze.ros.runtime.head_source import HeadSource
-from icu_gaze.ros.runtime.messages import deserialised, flawless, to_bytes, to_message
+from icu_gaze.ros.runtime.messages import deserialised, read_fast, to_bytes, to_message
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode
 from icu_gaze.ros.runtime.tf import listen_to_tf
 from icu_gaze.ros.runtime.watchdog import Watchdog
@@ -79,7 +79,7 @@ class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
             self._evaluator.inbox.put(report)
 
     def _see(self, data: bytes) -> None:
-        people = self._inputs.people(flawless(data, People), lambda: deserialised(data, People))
+        people = self._inputs.people(read_fast(data, People), lambda: deserialised(data, People))
         if (stamp := self._watchdog.admit(people.stamp)) is not None:
             self._step(restamped(people, stamp))
 

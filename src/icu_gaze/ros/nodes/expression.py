@@ -72,8 +72,8 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
         held = ", ".join(self._animator.held if self._animator else ())
         stopped = held and f"{held}: not following; stopped or blocked?"
         self.health.lacks("held", stopped, "not_following")
-        rival = self._joints.has_rival(self.now())
-        self.health.lacks("rival", rival and "a second publisher of joint_states sends zeros")
+        zeros = self._joints.has_second_publisher(self.now())
+        self.health.lacks("rival", zeros and "a second publisher of joint_states sends zeros")
         offset = self._clock_there.offset
         self.health.lacks(
             "clock",

@@ -17,6 +17,7 @@ from icu_gaze.core.people import People
 from icu_gaze.head.mount import CameraMount
 from icu_gaze.messages.face_regions import face_region, lens_of
 from icu_gaze.messages.people import read_people
+from icu_gaze.messages.tf import Link
 from icu_gaze.perception.tracking.ros4hri import (
     GROUPS,
     HUMANS,
@@ -28,9 +29,10 @@ from icu_gaze.perception.video.camera import Camera
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.messages import message_type, to_message, to_time
 from icu_gaze.ros.runtime.node import ANY_PUBLISHER, LATCHED, IcuNode
-from icu_gaze.ros.runtime.tf import Link, TfBroadcaster, listen_to_tf
+from icu_gaze.ros.runtime.tf import TfBroadcaster, listen_to_tf
 
 LISTS = {f"{group}/tracked" for group in GROUPS}
+WIDEST_LENS = 160.0  # degrees; a pinhole model has no wider view
 SURVEY = 0.25  # seconds between looks at who publishes, and how
 
 
@@ -156,7 +158,9 @@ class _Regions:
             self._transforms, head, params.frame_prefix, people.frame, params.optical
         )
         camera = mount.place(frame, people.stamp).camera
-        lens = self._lens or Camera.from_fov(640, 480, math.radians(min(params.hfov_deg, 160)))
+        lens = self._lens or Camera.from_fov(
+            640, 480, math.radians(min(params.hfov_deg, WIDEST_LENS))
+        )
         for id_, eyes in faces.items():
             if id_ not in self._publishers:
                 topic = f"{HUMANS}faces/{id_}/roi"

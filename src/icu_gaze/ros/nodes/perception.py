@@ -92,7 +92,8 @@ class PerceptionNode(IcuNode[PerceptionNodeParams]):
     def _deliver(self) -> None:
         for camera in self._cameras:
             if frame := camera.feed.frame(self._source.head, self.now()):
-                self._perceive(frame, camera)
+                with self.health.reading("image_raw"):
+                    self._perceive(frame, camera)
         waiting = any(camera.feed.waiting for camera in self._cameras)
         (self._poll.reset if waiting and self._source.head else self._poll.cancel)()
 

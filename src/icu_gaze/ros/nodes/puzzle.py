@@ -11,10 +11,10 @@ from rclpy.parameter import Parameter
 
 from icu_gaze.config.params import Value
 from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.people import People
 from icu_gaze.core.task import Hint, Objects, TaskProgress
-from icu_gaze.core.transforms import MissingTransformError
 from icu_gaze.experiments.puzzle.host import PuzzleNodeParams
 from icu_gaze.experiments.puzzle.series import Series
 from icu_gaze.experiments.puzzle.state import Pointer
@@ -98,19 +98,19 @@ class PuzzleNode(IcuNode[PuzzleNodeParams]):
 
     def _draw(self) -> None:
         assert self._page
-        for wish in self._page.wishes():
-            if isinstance(wish, Pointer):
-                self._mouse.publish(to_message(wish))  # by the topic, so that a bag has it
+        for request in self._page.wishes():
+            if isinstance(request, Pointer):
+                self._mouse.publish(to_message(request))  # by the topic, so that a bag has it
             elif not self.params.single_game:
-                self._restart(wish)
+                self._restart(request)
         if self._page.is_watched and not self._is_held() and (head := self._source.head):
             joints = head.rest | self._joints.heard_since(0.0)
             self._page.show(self._series.host, self.params, head, joints)
         self._drawing.timer_period_ns = round(1e9 * (FRAME if self._page.is_watched else PERIOD))
 
-    def _restart(self, wish: NewGame) -> None:
+    def _restart(self, request: NewGame) -> None:
         self._series.close()
-        self.set_parameters([Parameter("players", value=wish.players)])
+        self.set_parameters([Parameter("players", value=request.players)])
         self._new_game()
 
     def _new_game(self) -> None:
@@ -146,7 +146,7 @@ class PuzzleNode(IcuNode[PuzzleNodeParams]):
     def _see(self, people: People) -> None:
         try:
             pose = self._transforms.lookup(self._frame(), people.frame or self._frame())
-        except MissingTransformError as error:
+        except InputError as error:
             self.health.lacks("people", error)
         else:
             self.health.clear("people")
@@ -167,9 +167,9 @@ class PuzzleNode(IcuNode[PuzzleNodeParams]):
         now, series = self.now(), self._series
         if self._is_held():
             return
-        for told in series.step(now):
-            publisher = self._emotion if isinstance(told, Emotion) else self._progress
-            publisher.publish(to_message(told))
+        for message in series.step(now):
+            publisher = self._emotion if isinstance(message, Emotion) else self._progress
+            publisher.publish(to_message(message))
         self._state.publish(to_message(series.host.state(now, self._frame())))
         if series.is_next_due(now):
             self._new_game()

@@ -41,8 +41,8 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
     def __init__(self) -> None:
         super().__init__("recorder")
         self._out = self.params.out
-        self._spool: WriteQueue | None = None
-        self._taps: list[Any] = []
+        self._queue: WriteQueue | None = None
+        self._recorded: list[Any] = []
         self._ended = -math.inf
         if self._out and self.memory.recall("restarts"):
             self._out = str(_unused(Path(self._out).expanduser()))
@@ -53,7 +53,7 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
 
     def check_params(self, params: RecorderNodeParams, named: Collection[str]) -> None:
         """A bag begins here, so that whoever asked for it hears why it could not."""
-        if params.recording and not self._spool:
+        if params.recording and not self._queue:
             for name in {"out", "folder", "topics", "extra_cameras"}.intersection(named):
                 if getattr(params, name) != getattr(self.params, name):
                     raise InputError(f"{name} is set at start only")
@@ -65,23 +65,23 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
 
     def check_health(self) -> None:
         stopped = ""
-        if spool := self._spool:
-            spool.queue_bytes = self.params.queue_mb * MEGABYTE
-            spool.reserve_bytes = self.params.reserve_mb * MEGABYTE
-            self.health.values["messages"], stopped = spool.written, spool.stopped
+        if queue := self._queue:
+            queue.queue_bytes = self.params.queue_mb * MEGABYTE
+            queue.reserve_bytes = self.params.reserve_mb * MEGABYTE
+            self.health.values["messages"], stopped = queue.written, queue.stopped
         self.health.report(
             "stopped", stopped and f"stopped recording: {stopped}", "recording_stopped"
         )
 
     def close(self) -> None:
-        if spool := self._spool:
+        if queue := self._queue:
             self.destroy_timer(self._search)
-            while self._taps:
-                self.destroy_subscription(self._taps.pop())
-            spool.close()
-            self._spool, self._ended = None, time.monotonic()
-            self.health.values["messages"] = spool.written
-            print(f"Recorded {spool.written} messages in {self._folder}", flush=True)
+            while self._recorded:
+                self.destroy_subscription(self._recorded.pop())
+            queue.close()
+            self._queue, self._ended = None, time.monotonic()
+            self.health.values["messages"] = queue.written
+            print(f"Recorded {queue.written} messages in {self._folder}", flush=True)
 
     def _begin(self, params: RecorderNodeParams) -> None:
         cameras = camera_namespaces(params.extra_cameras) if params.images else ()
@@ -93,7 +93,7 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
         self._unheard = {self._resolved(name, True) for name in ("people", "events", "focus")}
         dated = Path(params.folder, time.strftime("%Y-%m-%d_%H-%M-%S")).expanduser()
         self._folder = Path(self._out).expanduser() if self._out else _unused(dated)
-        self._spool = WriteQueue(
+        self._queue = WriteQueue(
             self._folder, params.queue_mb * MEGABYTE, params.reserve_mb * MEGABYTE
         )
         self._out = ""
@@ -103,7 +103,7 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
 
     def _begin_again(self) -> None:
         """Readers sort by time, so the laps of a looping clock would be shuffled together."""
-        if self._spool:
+        if self._queue:
             self.close()
             first = self.params.out
             self._out = first and str(_unused(Path(first).expanduser()))
@@ -155,16 +155,18 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
         offered = yaml.safe_dump([*map(_described, offers)], sort_keys=False)
         topic = Topic(name, kind, definition(kind), offered, type_hash(kind))
         keep = partial(self._keep, topic)
-        self._taps.append(self.create_subscription(message_type(kind), source, keep, qos, raw=True))
+        self._recorded.append(
+            self.create_subscription(message_type(kind), source, keep, qos, raw=True)
+        )
 
     def _keep(self, topic: Topic, data: bytes) -> None:
         self.now()  # notices a jump before anything is stamped with it
         self._unheard.discard(topic.name)
         nanoseconds = self.get_clock().now().nanoseconds
         if (
-            self._spool
-            and not self._spool.put(topic, nanoseconds, data)
-            and not self._spool.stopped
+            self._queue
+            and not self._queue.put(topic, nanoseconds, data)
+            and not self._queue.stopped
         ):
             self.health.count("dropped", f"the disk is too slow: dropped a message of {topic.name}")
 

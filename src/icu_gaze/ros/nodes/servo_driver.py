@@ -11,10 +11,9 @@ from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
 from icu_gaze.config.params import Value
-from icu_gaze.core.errors import InputError, located
-from icu_gaze.hardware.driver import Driver, ServoDriverNodeParams
+from icu_gaze.core.errors import InputError
+from icu_gaze.hardware.driver import ServoDriverNodeParams, load_driver
 from icu_gaze.hardware.parking import park_and_close
-from icu_gaze.hardware.servo_file import load_calibration
 from icu_gaze.head.profile import load_head
 from icu_gaze.ros.runtime.joints import joint_state_message, trajectory_from_message
 from icu_gaze.ros.runtime.node import IcuNode
@@ -30,10 +29,8 @@ class ServoDriverNode(IcuNode[ServoDriverNodeParams]):
         super().__init__("servo_driver")
         if not self.params.servos:
             raise InputError("set 'servos' to the file that icu calibrate wrote")
-        head, calibration = load_head(self.params.head), load_calibration(self.params.servos)
-        with located(self.params.servos):
-            self._driver = Driver(head, calibration)
-        self._driver.configure(self.params)
+        head = load_head(self.params.head)
+        self._driver = load_driver(head, self.params)
         self._steps = 0
         self._out_of_reach: set[str] = set()
         self._joint_states = self.create_publisher(JointState, "joint_states", 10)

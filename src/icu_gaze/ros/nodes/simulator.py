@@ -49,7 +49,7 @@ class SimulatorNode(IcuNode[SimulatorNodeParams]):
         self._objects: Objects | None = None
         self._ticks = 0
         self._commanded = not params.simulate_servos
-        self._speaking = self._told_to_speak = False
+        self._speaking = self._cued_to_speak = False
         self._frame = f"{params.frame_prefix}odom"
         if params.simulate_servos:
             self._servos.place(self.memory.recall("pose", {}))  # as real ones outlast a restart
@@ -85,7 +85,7 @@ class SimulatorNode(IcuNode[SimulatorNodeParams]):
     def check_health(self) -> None:
         if self._objects and self._objects.objects:  # for an evaluator that started late
             self._publish(self._objects)
-        if self._told_to_speak:  # or attention would take it to be stuck
+        if self._cued_to_speak:  # or attention would take it to be stuck
             self._publish(Speech(True))
 
     def _rewind(self) -> None:
@@ -97,8 +97,8 @@ class SimulatorNode(IcuNode[SimulatorNodeParams]):
             raise InputError("the scenario has not begun")
         self._world.director.direct(cue, self._world.scenario_time(now))
         if cue.action in ("robot_speak", "reset"):
-            self._told_to_speak = cue.on and cue.action == "robot_speak"
-            self._publish(Speech(self._told_to_speak))
+            self._cued_to_speak = cue.on and cue.action == "robot_speak"
+            self._publish(Speech(self._cued_to_speak))
 
     def _command(self, topic: str, message: JointTrajectory) -> None:
         self._commanded = True
@@ -127,7 +127,7 @@ class SimulatorNode(IcuNode[SimulatorNodeParams]):
 
     def _advance(self) -> float:
         now = self.now()
-        if self._scenario and self._world is None and self._has_an_audience():
+        if self._scenario and self._world is None and self._others_are_ready():
             self._world = World(
                 self._head,
                 self._scenario,
@@ -139,13 +139,13 @@ class SimulatorNode(IcuNode[SimulatorNodeParams]):
             self._world.servos = self._servos
         if self._world:
             for output in self._world.advance(now):
-                if not (self._told_to_speak and isinstance(output, Speech)):
+                if not (self._cued_to_speak and isinstance(output, Speech)):
                     self._publish(output)
         else:
             self._servos.advance(now)
         return now
 
-    def _has_an_audience(self) -> bool:
+    def _others_are_ready(self) -> bool:
         """Or else the scenario's first cues would be lost while the other nodes start."""
         heard = all(publisher.get_subscription_count() for publisher in self._outputs.values())
         ready = heard and self._commanded and self._look_at.server_is_ready()

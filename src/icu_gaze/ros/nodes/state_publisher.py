@@ -7,10 +7,11 @@ from std_msgs.msg import String
 
 from icu_gaze.config.params import RobotParams
 from icu_gaze.head.urdf import Joint, Robot
+from icu_gaze.messages.tf import Link
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.joints import positions_from_message, stamp_of
 from icu_gaze.ros.runtime.node import ANY_PUBLISHER, LATCHED, IcuNode
-from icu_gaze.ros.runtime.tf import Link, TfBroadcaster
+from icu_gaze.ros.runtime.tf import TfBroadcaster
 
 
 class StatePublisherNode(IcuNode[RobotParams]):

@@ -8,9 +8,9 @@ from rclpy.clock import Clock, ClockType
 from visualization_msgs.msg import MarkerArray
 
 from icu_gaze.config import param_files
+from icu_gaze.config.catalog import STAGES
 from icu_gaze.config.resources import share
 from icu_gaze.experiments.puzzle.state import Pointer
-from icu_gaze.head.profile import read_profile
 from icu_gaze.ros.nodes.parts.view_parameters import ViewParameters
 from icu_gaze.ros.nodes.parts.view_topics import ViewTopics
 from icu_gaze.ros.runtime.head_source import HeadSource
@@ -26,7 +26,7 @@ from icu_gaze.web.view.page import Page
 from icu_gaze.web.view.server import Server
 from icu_gaze.web.view.snapshot import Snapshot
 
-DOZE = 0.5  # seconds between looks for a browser
+IDLE_PERIOD = 0.5  # seconds between looks for a browser
 MARKER_PERIOD = 0.1  # seconds
 
 
@@ -37,7 +37,8 @@ class ViewNode(IcuNode[ViewNodeParams]):
 
         super().__init__("view")
         params = self.params
-        self._source, urdf = HeadSource(self, params.head), read_profile(params.head).urdf
+        self._source = HeadSource(self, params.head)
+        urdf = self._source.profile.urdf
         self._snapshot = Snapshot()
         self._links: tuple[ViewTopics, ViewParameters] | None = None
         self._marked = 0.0
@@ -58,7 +59,7 @@ class ViewNode(IcuNode[ViewNodeParams]):
         self.when_time_jumps(self._snapshot.forget_the_past)
         # The page must answer while a bag or a simulator is paused, and the ROS clock with it.
         self._timer = self.create_timer(
-            DOZE, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME)
+            IDLE_PERIOD, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME)
         )
         self._announce(access.url(address, port), port)
 
@@ -91,7 +92,7 @@ class ViewNode(IcuNode[ViewNodeParams]):
         snapshot.advance(time.monotonic())
         if not (browsers or rviz):
             self._gate.work()  # a tab that closes in the middle of a drag lets go
-            self._doze()
+            self._unsubscribe()
             return
         if self._links is None:
             self._links = ViewTopics(self, snapshot, self._source), ViewParameters(self, snapshot)
@@ -104,19 +105,18 @@ class ViewNode(IcuNode[ViewNodeParams]):
             self._markers.publish(scene_markers(snapshot, self._source.head))
         self._timer.timer_period_ns = round(1e9 / self.params.rate)
 
-    def _doze(self) -> None:
+    def _unsubscribe(self) -> None:
         if self._links:
             for link in self._links:
                 link.close()
-            self._links, self._timer.timer_period_ns = None, round(1e9 * DOZE)
+            self._links, self._timer.timer_period_ns = None, round(1e9 * IDLE_PERIOD)
             self._snapshot.health.clear()
             self._snapshot.settings.clear()
             self._snapshot.forget_the_past()
 
 
 def _personas() -> dict[str, dict[str, dict[str, object]]]:
-    stages = "event_evaluator", "selective_attention", "expression"
     return {
-        file.stem: {node: values for node in stages if (values := param_files.given(file, node))}
+        file.stem: {node: values for node in STAGES if (values := param_files.given(file, node))}
         for file in sorted((share() / "config" / "personas").glob("*.yaml"))
     }

@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from rclpy.qos import QoSProfile
-from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
@@ -23,6 +22,7 @@ from icu_gaze.ros.runtime.node import ANY_PUBLISHER, IcuNode
 # joint_state_publisher, left running beside a real robot, reports every joint at exactly 0.
 NEAR_ZERO = 0.005  # rad; a joint that was further off has not come to rest at 0 in one reading
 ZERO_TIME = 0.15  # s after a true reading, for which such a 0 is ignored
+CONFLICT_MEMORY = 2.0  # s for which a second publisher is reported after its last zero
 
 
 def trajectory_from_message(message: JointTrajectory) -> Trajectory:
@@ -34,10 +34,6 @@ def trajectory_from_message(message: JointTrajectory) -> Trajectory:
         for point in message.points
     )
     return Trajectory(tuple(message.joint_names), tuple(points), seconds(message.header.stamp))
-
-
-def trajectory_to_message(trajectory: Trajectory) -> JointTrajectory:
-    return deserialize_message(trajectory_bytes(trajectory), JointTrajectory)
 
 
 def trajectory_bytes(trajectory: Trajectory) -> bytes:
@@ -105,7 +101,7 @@ class JointStates:
         self.gaze_joints: set[str] = set()
         """Those whose zeros are doubted. A jaw or a lid does snap shut to exactly 0."""
         self._zeroed: set[str] = set()
-        self._rivalry = -math.inf
+        self._conflict_at = -math.inf
         # Deep, so that an arm that reports at 1 kHz cannot push out the head's messages.
         deep = QoSProfile(depth=100, reliability=ANY_PUBLISHER.reliability)
         node.poll(JointState, "joint_states", self._merge, deep)
@@ -117,9 +113,9 @@ class JointStates:
     def __getitem__(self, name: str) -> Reading:
         return self._latest[name]
 
-    def has_rival(self, now: float) -> bool:
+    def has_second_publisher(self, now: float) -> bool:
         """Whether zeros have lately come between a joint's true readings."""
-        return 0 <= now - self._rivalry < 2
+        return 0 <= now - self._conflict_at < CONFLICT_MEMORY
 
     def _merge(self, message: JointState) -> None:
         now, stamp = self._node.now(), seconds(message.header.stamp)
@@ -130,6 +126,6 @@ class JointStates:
                     self._zeroed.add(name)
                     continue
                 if name in self._zeroed and position * last.position > 0:
-                    self._rivalry = now
+                    self._conflict_at = now
             self._zeroed.discard(name)
             self._latest[name] = Reading(position, stamp, now)

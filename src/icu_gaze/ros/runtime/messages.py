@@ -28,12 +28,12 @@ def to_bytes(value: object) -> bytes:
 
 def from_bytes(data: bytes, value_type: type[T]) -> T:
     """The inverse. A message that is of no use raises `InputError`."""
-    value: T | None = flawless(data, value_type)
+    value: T | None = read_fast(data, value_type)
     return value or read(deserialised(data, value_type), value_type)
 
 
-def flawless(data: bytes, value_type: type) -> Any:
-    """The value, or None unless there is nothing wrong in the message."""
+def read_fast(data: bytes, value_type: type) -> Any:
+    """The value straight from the bytes. None if it is invalid, and `read` then says why."""
     return _reader(value_type)(data)
 
 

@@ -103,7 +103,7 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         raw: bool = False,
     ) -> Any:
         """Subscribe. A message that raises `InputError` is counted, named and dropped."""
-        guarded = self.guarded(topic, callback)
+        guarded = self.health.reading(topic)(callback)
 
         def up_to_date(message: Any) -> None:
             self._polled.catch_up()
@@ -121,7 +121,7 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         raw: bool = False,
     ) -> None:
         """Like `listen`, but the messages wait for the next timer or `listen`ed message."""
-        polled, guarded = self._polled, self.guarded(topic, callback)
+        polled, guarded = self._polled, self.health.reading(topic)(callback)
         if not polled.subscriptions:
             self.create_timer(SLOWEST_POLL, lambda: None)
         polled.subscriptions.append(
@@ -195,15 +195,6 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
             for result in self.set_parameters(tuned):
                 if not result.successful:
                     self.health.count("lost tuning", f"not restored: {result.reason}")
-
-    def guarded(self, topic: str, callback: Callable[[Any], None]) -> Callable[[Any], None]:
-        def reading(message: Any) -> None:
-            try:
-                callback(message)
-            except InputError as error:
-                self.health.drop(topic, error)
-
-        return reading
 
     def _load(self, set_each: Callable[[Any, Any], Any], request: Any, response: Any) -> Any:
         """`ros2 param load` sends a node all that a file holds for any node, in one request.

@@ -8,8 +8,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from tf2_msgs.msg import TFMessage
 
 from icu_gaze.core.transforms import Transforms
-from icu_gaze.messages.tf import Link as Link
-from icu_gaze.messages.tf import hear_transforms, transforms_bytes
+from icu_gaze.messages.tf import Link, hear_transforms, transforms_bytes
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode
 
 

@@ -46,6 +46,7 @@ LOOK = 0.25  # seconds between looks at the graph
 RECENT = 3.0  # seconds
 REPORTS_LAST = 6.0  # seconds; a slow simulation stretches the second between two reports
 ASK = 1.0  # seconds before each request for a node's parameters
+ENOUGH_REPORTS = 3  # from each node, before all counts as well
 OVERTIME = 3 * SURE  # looks, so that faults that come and go do not keep us for ever
 CLOCK = "rosgraph_msgs/msg/Clock"
 DEPTH_ENCODINGS = ("16UC1", "32FC1")
@@ -211,7 +212,9 @@ def examine(namespace: str, patience: float) -> Verdict:
                 rclpy.spin_once(node, timeout_sec=0.05)
             seen, spent = observer.observe(), time.monotonic() - began
             verdict = diagnose(seen)
-            settled = spent > DISCOVERY and all(len(r) > 2 for r in seen.reports.values())
+            settled = spent > DISCOVERY and all(
+                len(r) >= ENOUGH_REPORTS for r in seen.reports.values()
+            )
             streaks.add(verdict)
             overtime += spent > max(patience, DISCOVERY)
             out_of_time = overtime > (0 if streaks.are_sure else OVERTIME)

@@ -79,13 +79,13 @@ class BagPlayer:
         """Once through. Yields the bag's time as it goes."""
         (start, _), begun = self._bag.span, time.monotonic()
         topics = [*self._publishers, *(["focus"] if self._only_inputs else [])]
-        told = -1.0
+        clock_sent = -1.0
         for record in self._bag.records(topics):
             while True:
                 now = time.monotonic()
                 bag_time = min(start + (now - begun) * rate, record.t)
-                if now - told >= CLOCK_PERIOD:
-                    told = now
+                if now - clock_sent >= CLOCK_PERIOD:
+                    clock_sent = now
                     self._clock.publish(Clock(clock=to_time(bag_time)))
                     rclpy.spin_once(self._node, timeout_sec=0)
                     yield bag_time - start

@@ -27,7 +27,7 @@ from icu_gaze.ros.tools.launch.xml_files import Launched
 from icu_gaze.ros.tools.probe import DISCOVERY, tool_node
 
 POLL = 0.05  # seconds
-AFTERGLOW = 2.0  # seconds in which the head reacts to the end of a task
+REACTION_TIME = 2.0  # seconds in which the head reacts to the end of a task
 BYSTANDERS = ("view", "recorder", "narrator")
 """The nodes whose parameters are no part of a condition."""
 Line = tuple[str, str]
@@ -103,7 +103,7 @@ class _TrialWatch:
     def follow(
         self, launch: subprocess.Popen[str], lines: SimpleQueue[Line], ended: Callable[[], str]
     ) -> str:
-        while self._end is None or time.monotonic() < self._end + AFTERGLOW:
+        while self._end is None or time.monotonic() < self._end + REACTION_TIME:
             self._executor.spin_once(timeout_sec=POLL)
             while not lines.empty():
                 self._hear(*lines.get())

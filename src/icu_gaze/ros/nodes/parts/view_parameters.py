@@ -21,7 +21,7 @@ from icu_gaze.web.view.command_gate import Answer
 from icu_gaze.web.view.snapshot import STALE, NodeParameters, Snapshot
 
 PATIENCE = 4.0  # seconds for an answer
-LOOK_ROUND = 0.5  # seconds between searches for nodes that have started
+SEARCH_PERIOD = 0.5  # seconds between searches for nodes that have started
 REFRESH = 15.0  # seconds; a change is missed if its event comes before DDS has matched us
 SERVICES = {
     "list_parameters": srv.ListParameters,
@@ -47,7 +47,7 @@ class ViewParameters:
         self._prefix = node.get_namespace().rstrip("/") + "/"
         self._clients: dict[tuple[str, str], Any] = {}
         self._calls: list[_Call] = []
-        self._lives: dict[str, set[bytes]] = {}
+        self._publisher_ids: dict[str, set[bytes]] = {}
         self._due: dict[str, float] = {}
         self._searched = -math.inf
         self._events = node.listen(ParameterEvent, "/parameter_events", self._follow, 100)
@@ -61,7 +61,7 @@ class ViewParameters:
             else:
                 call.client.remove_pending_request(call.future)
                 call.otherwise("The node did not answer.")
-        if t >= self._searched + LOOK_ROUND:
+        if t >= self._searched + SEARCH_PERIOD:
             self._searched = t
             self._search()
 
@@ -83,27 +83,27 @@ class ViewParameters:
 
     def _search(self) -> None:
         """A node that was started again has the same name, but new publishers."""
-        snapshot, lives = self._snapshot, dict[str, set[bytes]]()
+        snapshot, publisher_ids = self._snapshot, dict[str, set[bytes]]()
         for each in self._node.get_publishers_info_by_topic("/diagnostics"):
             if each.node_namespace == self._node.get_namespace():
-                lives.setdefault(each.node_name, set()).add(bytes(each.endpoint_gid))
+                publisher_ids.setdefault(each.node_name, set()).add(bytes(each.endpoint_gid))
         for name, status in snapshot.health.items():
-            if name == self._node.get_name() or name not in lives:
+            if name == self._node.get_name() or name not in publisher_ids:
                 snapshot.settings.pop(name, None)
                 self._due.pop(name, None)
             elif snapshot.t - status.time < STALE and self._is_ready(name):
-                reborn = lives[name] != self._lives.get(name)
-                self._lives[name] = lives[name]
-                if reborn or snapshot.t >= self._due.get(name, -math.inf):
-                    self._fetch(name, reborn)
+                restarted = publisher_ids[name] != self._publisher_ids.get(name)
+                self._publisher_ids[name] = publisher_ids[name]
+                if restarted or snapshot.t >= self._due.get(name, -math.inf):
+                    self._fetch(name, restarted)
 
     def _is_ready(self, node: str) -> bool:
         clients = [self._client(node, service) for service in SERVICES]
         return all(client.service_is_ready() for client in clients)
 
-    def _fetch(self, node: str, reborn: bool) -> None:
+    def _fetch(self, node: str, restarted: bool) -> None:
         self._due[node] = self._snapshot.t + PATIENCE  # then it is tried again
-        if node in self._snapshot.settings and not reborn:
+        if node in self._snapshot.settings and not restarted:
             self._get(node, self._snapshot.settings[node].declared)
         else:
             self._call(node, "list_parameters", partial(self._listed, node))

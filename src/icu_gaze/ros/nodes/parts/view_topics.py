@@ -81,8 +81,9 @@ class ViewTopics:
         """What others than our own nodes may send is heard by best effort, which matches all."""
         reliability = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
         qos = LATCHED if latched else QoSProfile(depth=depth, reliability=reliability)
+        guarded = self._node.health.reading(topic)(callback)
         subscription = self._node.create_subscription(
-            kind, topic, self._node.guarded(topic, callback), qos, callback_group=self._group
+            kind, topic, guarded, qos, callback_group=self._group
         )
         self._feeds.append(_Feed(subscription, depth, period))
 

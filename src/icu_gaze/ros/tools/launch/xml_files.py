@@ -41,6 +41,7 @@ ATTRIBUTES = {
     "param": {"name", "value", "type", "from"},
     "remap": {"from", "to"},
 }
+TYPO = 0.7  # an unknown argument this like a declared one is a slip
 DEEPEST = 20  # includes; deeper is a file that includes itself
 
 
@@ -75,7 +76,7 @@ def read_launch_file(file: Path, arguments: Mapping[str, str]) -> list[Launched]
     reader.include(file, _Scope(dict(arguments)))
     for name in arguments.keys() - reader.declared:
         error = unknown("launch argument", name, reader.declared)
-        if get_close_matches(name, reader.declared, cutoff=0.7):
+        if get_close_matches(name, reader.declared, cutoff=TYPO):
             raise error
         logging.warning("ignoring %s", error)
     return reader.nodes
