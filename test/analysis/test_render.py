@@ -17,6 +17,7 @@ from icu_gaze.cli.main import main
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.head.profile import load_head
 from icu_gaze.perception.video.sources import Recording
+from icu_gaze.recording.runs.reader import Run
 from icu_gaze.web.drawing.portrait import Portrait
 from icu_gaze.web.drawing.raster import SHADES, rasterised
 
@@ -85,7 +86,7 @@ def test_someone_on_the_robots_left_sees_it_face_their_left_and_at_one_size():
 
 @pytest.mark.parametrize("base", ["", "base: {path: [[0, -0.5, 0, 0.4], [3, -0.4, 0, 0.5]]}"])
 def test_a_look_at_a_person_is_a_look_into_their_camera(tmp_path, base):
-    played = Motion(simulated(tmp_path, SCENE + base), "")
+    played = Motion(Run(simulated(tmp_path, SCENE + base)))
     moments = np.arange(1.0, 3.0, 0.05)
 
     def least_miss(person):

@@ -191,7 +191,7 @@ def test_other_softwares_events_and_the_role_in_conversation_are_recorded(graph,
     recorder.stop()
 
     assert "doorbell" in {row["cause"] for row in replay(bag, tmp_path / "run")}
-    assert Run(tmp_path / "run", "replayed").at_partner["listening"]
+    assert Run(tmp_path / "run", "replayed").share_at_partner("listening") is not None
     with Bag(bag) as opened:
         recorded = [d.focus for d in live_run(opened, load_head()) if hasattr(d, "focus")]
     assert {each.role for each in recorded if each.cause == "doorbell"} == {""}

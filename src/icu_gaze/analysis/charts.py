@@ -10,11 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from icu_gaze.core.system.spreadsheets import text_of
 from icu_gaze.recording.runs.reader import Run
+from icu_gaze.recording.runs.writer import TERMS
 
 KINDS = {"endogenous": "C0", "exogenous": "C1", "spontaneous": "0.7", "commanded": "C4"}
-TERMS = ("distance", "progress", "user")
 MOST_TARGETS, MOST_POINTS = 12, 6000
 STYLE: Any = {
     "svg.fonttype": "none",
@@ -53,9 +52,9 @@ def draw_timeline(run: Run, axes: Axes) -> None:
     dwells = run.dwells()
     targets = sorted(dwells, key=lambda target: -sum(dwells[target]))[:MOST_TARGETS]
     for row, target in enumerate(targets):
-        own = [each for each in run.stretches if each.target == target]
-        spans = [(each.start, each.end - each.start) for each in own]
-        colours = [KINDS.get(each.kind, "k") for each in own]
+        own = [(first, length) for first, length in run.stretches if first.target == target]
+        spans = [(first.t, length) for first, length in own]
+        colours = [KINDS.get(first.kind, "k") for first, _ in own]
         axes.broken_barh(spans, (row - 0.4, 0.8), facecolors=colours)
     axes.set_yticks(range(len(targets)), list(map(short, targets)))
     axes.invert_yaxis()
@@ -70,26 +69,19 @@ def timeline(run: Run) -> str:
 def forces(run: Run) -> str:
     """Each term times its weight, for every event that competed. The winners are the solid ones."""
     events = run.events[:: len(run.events) // MOST_POINTS + 1]
-    targets = list(dict.fromkeys(row["target"] for row in events if row["target"]))[:10]
+    targets = list(dict.fromkeys(row.target for row in events if row.target))[:10]
     colours = {target: f"C{index}" for index, target in enumerate(targets)}
 
     def draw(axes: list[Axes]) -> None:
         for panel, term in zip(axes, ("force", *TERMS), strict=True):
-            for won, marker in (("0", "x"), ("1", "o")):
-                own = [r for r in events if r["won"] == won and (term == "force" or r[f"{term}_f"])]
-                sizes = [
-                    float(r["force"])
-                    if term == "force"
-                    else float(r[f"{term}_f"]) * float(r[f"{term}_weight"])
-                    for r in own
-                ]
-                shades = [colours.get(row["target"], "0.6") for row in own]
-                panel.scatter(
-                    [float(r["t"]) for r in own], sizes, 14, shades or None, marker=marker
-                )
+            for won, marker in ((False, "x"), (True, "o")):
+                own = [row for row in events if row.won == won and term in row.parts]
+                times, sizes = [row.t for row in own], [row.parts[term] for row in own]
+                shades = [colours.get(row.target, "0.6") for row in own]
+                panel.scatter(times, sizes, 14, shades or None, marker=marker)
             panel.axhline(0, color="0.8", linewidth=0.5)
             panel.set_ylabel(term)
-        _legend(axes[0], ((text_of(target), colour) for target, colour in colours.items()))
+        _legend(axes[0], colours.items())
 
     return _svg(run, 4, 4.8, draw)
 

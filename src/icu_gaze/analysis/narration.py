@@ -20,15 +20,15 @@ class Narration:
 
     def __init__(self) -> None:
         self._start: float | None = None
-        self._told: tuple[str, str] | None = None
+        self._printed: tuple[str, str] | None = None
 
     def tell(self, focus: Focus) -> None:
-        if self._told == (focus.target, focus.cause):
+        if self._printed == (focus.target, focus.cause):
             return
         if self._start is None or focus.stamp < self._start:
             self._start = focus.stamp
             print(f"{'time':>7}  {'target':<10} {'cause':<14} force  why")
-        self._told = focus.target, focus.cause
+        self._printed = focus.target, focus.cause
         print(f"{focus.stamp - self._start:7.1f}  {narrate(focus)}", flush=True)
 
 

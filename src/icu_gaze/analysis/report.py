@@ -57,9 +57,9 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _shares(run: Run) -> str:
-    dwells, rows = run.dwells(), []
-    total = sum(run.gaze.values()) or 1.0
-    for target, seconds in sorted(run.gaze.items(), key=lambda item: -item[1])[:MOST_ROWS]:
+    dwells, gaze, rows = run.dwells(), run.gaze, []
+    total = sum(gaze.values()) or 1.0
+    for target, seconds in sorted(gaze.items(), key=lambda item: -item[1])[:MOST_ROWS]:
         times = dwells.get(target)
         looks = (len(times), f"{fmean(times):.1f} s", f"{max(times):.1f} s") if times else ("",) * 3
         rows.append((target, f"{seconds / total:.0%}", *looks))
@@ -75,7 +75,7 @@ def _figures(run: Run) -> str:
         f"{60 * len(run.blinks()) / max(run.duration, 1):.1f}" if run.head.get("lid") else "no lids"
     )
     dwell = median(time for times in run.dwells().values() for time in times)
-    middle, slow = np.percentile(run.latencies * 1000, (50, 95))
+    middle, slow = np.percentile([row.latency * 1000 for row in run.focus], (50, 95))
     rows = [
         ("Gaze at the partner while listening", at_partner("listening"), "61%"),
         ("Gaze at the partner while speaking", at_partner("speaking"), "46%"),
@@ -88,8 +88,8 @@ def _figures(run: Run) -> str:
 
 def _reasons(run: Run) -> str:
     rows = (
-        (f"{s.start:.1f}", f"{s.end - s.start:.1f}", s.target, s.cause, f"{s.force:.2f}", s.reason)
-        for s in run.stretches[:MOST_ROWS]
+        (f"{row.t:.1f}", f"{length:.1f}", row.target, row.cause, f"{row.force:.2f}", row.reason)
+        for row, length in run.stretches[:MOST_ROWS]
     )
     more = len(run.stretches) - MOST_ROWS
     table = _table(("At", "For", "Target", "Cause", "Force", "Why"), rows)

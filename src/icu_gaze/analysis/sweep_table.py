@@ -11,18 +11,19 @@ from icu_gaze.analysis.motion import Motion
 from icu_gaze.analysis.timeline import Timeline
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.outputs import replacing
-from icu_gaze.core.system.spreadsheets import CsvTable, text_of
+from icu_gaze.core.system.spreadsheets import CsvTable
 from icu_gaze.recording.runs.reader import Run, rows
 
 MEASURES = ("target", "share", "looks", "mean_dwell", "latency", "switches")
-ON_THEM, TICK = math.radians(5), 0.02  # and seconds
+ON_THEM = math.radians(5)  # between the gaze and their eyes
+TICK = 0.02  # seconds
 Row = Mapping[str, object]
 
 
 def measured(folder: Path) -> Iterator[Row]:
-    dwells = Run(folder, str(folder)).dwells()
-    timeline = Timeline(folder) if any(rows(folder / "people.csv")) else None
-    played = Motion(folder, str(folder)) if timeline and timeline.speech.any() else None
+    run = Run(folder)
+    dwells, timeline = run.dwells(), Timeline(run) if run.people else None
+    played = Motion(run) if timeline and timeline.speech.any() else None
     ids, total = timeline.ids if timeline else [], sum(map(sum, dwells.values())) or 1.0
     switches = sum(map(len, dwells.values())) - 1
     for target in sorted({*dwells, *ids}):
@@ -52,7 +53,7 @@ def _latencies(played: Motion, timeline: Timeline, person: str) -> list[float]:
 
 def read_table(path: Path) -> tuple[list[str], list[dict[str, str]]]:
     """The names that were varied, and the rows."""
-    table = [{k: text_of(v) for k, v in row.items() if k} for row in rows(path, "share")]
+    table = list(rows(path, "share"))
     columns = list(table[0]) if table else []
     if columns[-len(MEASURES) - 1 :] != ["seed", *MEASURES]:
         raise InputError(f"{path} is not a table that icu sweep wrote")

@@ -1,13 +1,10 @@
 """A run's people and gaze, at even steps."""
 
-from pathlib import Path
-
 import numpy as np
 
 from icu_gaze.analysis.scoring import NOBODY, RATE, Gaze
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.system.spreadsheets import text_of
-from icu_gaze.recording.runs.reader import rows
+from icu_gaze.recording.runs.reader import Run
 
 HOLDS = 3  # steps for which a row of people.csv stands
 
@@ -15,29 +12,22 @@ HOLDS = 3  # steps for which a row of people.csv stands
 class Timeline:
     """Its arrays have a column for each step, and a row for each of `ids`."""
 
-    def __init__(self, folder: Path, name: str = "") -> None:
-        name = name or str(folder)
-        focus, people = list(rows(folder / "focus.csv")), list(rows(folder / "people.csv"))
-        if not (focus and people):
-            raise InputError(f"{name} is a run in which nobody was seen")
-        try:
-            self.ids = sorted({text_of(row["id"]) for row in people})
-            number = {id_: i for i, id_ in enumerate(self.ids)}
-            times = np.array([float(row["t"]) for row in focus])
-            steps = np.arange(round(times[-1] * RATE) + 1)
-            targets = np.array([number.get(text_of(row["target"]), NOBODY) for row in focus])
-            latest = np.searchsorted(times, steps / RATE + 1e-6) - 1
-            self.gaze: Gaze = np.where(latest < 0, NOBODY, targets[latest])
-            self.speech = np.zeros((len(self.ids), len(steps)), bool)
-            self.distance = np.full(self.speech.shape, np.inf)
-            self.places = np.full((*self.speech.shape, 3), np.nan)
-            for row in people:
-                step = round(float(row["t"]) * RATE)
-                at = number[text_of(row["id"])], slice(step, step + HOLDS)
-                self.speech[at], self.distance[at] = float(row["speaking"]), float(row["distance"])
-                self.places[at] = [float(row[axis]) for axis in "xyz"]
-        except (KeyError, ValueError) as error:
-            raise InputError(f"{name} is not a run that icu wrote: {error!r:.100}") from None
+    def __init__(self, run: Run) -> None:
+        if not run.people:
+            raise InputError(f"{run.name} is a run in which nobody was seen")
+        self.ids = sorted({row.id for row in run.people})
+        number = {id_: i for i, id_ in enumerate(self.ids)}
+        with run.parsing():
+            steps = np.arange(round(run.duration * RATE) + 1)
+            starts = [round(row.t * RATE) for row in run.people]
+        targets = np.array([number.get(row.target, NOBODY) for row in run.focus])
+        latest = np.searchsorted([row.t for row in run.focus], steps / RATE + 1e-6) - 1
+        self.gaze: Gaze = np.where(latest < 0, NOBODY, targets[latest])
+        self.speech = np.zeros((len(self.ids), len(steps)), bool)
+        self.distance = np.full(self.speech.shape, np.inf)
+        for row, start in zip(run.people, starts, strict=True):
+            at = number[row.id], slice(start, start + HOLDS)
+            self.speech[at], self.distance[at] = row.speaking, row.distance
 
     def nearest(self) -> Gaze:
         return np.where(

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from icu_gaze import __version__
@@ -48,17 +47,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from icu_gaze.analysis.motion import Motion
     from icu_gaze.analysis.mp4 import write_mp4
-    from icu_gaze.cli.runs import folder_of
     from icu_gaze.core.system.progress import progress_bar
+    from icu_gaze.recording.runs.reader import open_run
 
     if args.out.suffix.lower() != ".mp4":
         raise InputError(f"--out must end in .mp4, not '{args.out.name}'")
     if not 0 <= args.start < args.end:
         raise InputError(f"--start must be from 0 to before --end, not {args.start:g}")
     size = _size(args.size) if args.size else None
-    with TemporaryDirectory() as scratch:
-        played = Motion(folder_of(args.run, Path(scratch)), str(args.run), args.head)
-        source = played.video()
+    with open_run(args.run) as recorded:
+        played, source = Motion(recorded, args.head), recorded.video()
     if args.start >= played.duration:
         raise InputError(f"{args.run} ends at {played.duration:.1f} s, before --start")
     video = None

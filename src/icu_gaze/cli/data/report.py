@@ -2,8 +2,8 @@
 
 import argparse
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.outputs import replacing
@@ -24,8 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from icu_gaze.analysis import figures
     from icu_gaze.analysis.report import page
-    from icu_gaze.cli.runs import folder_of
-    from icu_gaze.recording.runs.reader import Run
+    from icu_gaze.recording.runs.reader import open_run
 
     sources = [args.run, *([args.other] if args.other else [])]
     is_figure = args.out.suffix.lower() in figures.FORMATS
@@ -45,16 +44,15 @@ def run(args: argparse.Namespace) -> int:
         with copy.open("rb") as file:
             if not file.readline(100).startswith(b"t,id,distance,"):
                 raise InputError(f"{copy} is no report's table, so it is kept: give another --out")
-    with TemporaryDirectory() as scratch:
-        folders = [folder_of(path, Path(scratch) / str(i)) for i, path in enumerate(sources)]
-        runs = [Run(folder, str(path)) for folder, path in zip(folders, sources, strict=True)]
+    with ExitStack() as stack:
+        runs = [stack.enter_context(open_run(source)) for source in sources]
         with replacing(args.out, *inputs) as draft:
             if is_figure:
                 figures.of_runs(runs, draft)
             else:
                 draft.write_text(page(runs), encoding="utf-8")
-        for folder, copy in zip(folders, copies, strict=False):
-            with replacing(copy, folder / "people.csv") as draft:
-                shutil.copyfile(folder / "people.csv", draft)
+        for each, copy in zip(runs, copies, strict=False):
+            with replacing(copy, each.folder / "people.csv") as draft:
+                shutil.copyfile(each.folder / "people.csv", draft)
     print(f"Wrote {', '.join(map(str, [args.out, *copies]))}")
     return 0

@@ -3,7 +3,6 @@
 import argparse
 import math
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from icu_gaze.core.errors import InputError, located
 
@@ -19,11 +18,11 @@ def run(args: argparse.Namespace) -> int:
 
     from icu_gaze.analysis import scoring
     from icu_gaze.analysis.timeline import Timeline
-    from icu_gaze.cli.runs import folder_of
+    from icu_gaze.recording.runs.reader import open_run
     from icu_gaze.sim.annotations import ROBOT, check_target, read_annotations
 
-    with TemporaryDirectory() as scratch:
-        timeline = Timeline(folder_of(args.run, Path(scratch)), str(args.run))
+    with open_run(args.run) as recorded:
+        timeline = Timeline(recorded)
     human = np.full(len(timeline.gaze), scoring.NOBODY)
     for row in read_annotations(args.human):
         if (row.person, row.behaviour) == (ROBOT, "looking"):

@@ -1,104 +1,165 @@
-"""A run's CSV files, and the figures that can be read off them."""
+"""The one reader of a run's folder, as this release or an earlier one wrote it."""
 
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import groupby, pairwise
 from pathlib import Path
-from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.system.limits import LARGEST_URDF, read_file
 from icu_gaze.core.system.spreadsheets import text_of
 from icu_gaze.messages.migration import role_of
+from icu_gaze.recording.runs.writer import FROM_FACE, TERMS, write_run
 
 Row = dict[str, str]
-NOTHING = "(nothing)"
+Columns = dict[str, NDArray[np.float64]]
+NOTHING, AWAY = "(nothing)", "(looking away)"
 SHUT = 0.7  # of the lids' way; no expression lowers them this far
 
 
 def rows(path: Path, needed: str = "t") -> Iterator[Row]:
+    """Those of a CSV file, with each cell as the text that was meant."""
     try:
         with path.open(newline="", encoding="utf-8-sig") as file:
             reader = csv.DictReader(file, restval="")
             if needed not in (reader.fieldnames or ()):
                 raise InputError(f"{path} has no column '{needed}'")
-            yield from reader
+            for row in reader:
+                yield {text_of(name): text_of(cell) for name, cell in row.items() if name}
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except (UnicodeDecodeError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
 
 
-@dataclass(frozen=True)
-class Stretch:
-    """Unbroken attention to one target, for one cause."""
-
-    start: float
-    end: float
+class FocusRow(NamedTuple):
+    t: float
     target: str
     kind: str
     cause: str
     force: float
     reason: str
+    averted: bool
+    position: Vec3
+    latency: float
+    role: str
+    """The robot's in a conversation, and empty outside one."""
+
+
+class PersonRow(NamedTuple):
+    t: float
+    id: str
+    position: Vec3
+    distance: float
+    speaking: bool
+    from_face: Vec3 | None
+    """The first release did not record it."""
+
+
+class EventRow(NamedTuple):
+    t: float
+    target: str
+    won: bool
+    parts: dict[str, float]
+    """The force, and each term that it has times its weight."""
 
 
 class Run:
-    """One run, as read from its CSV files."""
+    """One run. Each file is read when it is first needed."""
 
-    def __init__(self, folder: Path, name: str) -> None:
-        self.name, self.duration = name, 0.0
+    def __init__(self, folder: Path, name: str = "") -> None:
+        """`name` is what messages and titles call it."""
+        self.folder, self.name = folder, name or str(folder)
+
+    def rows(self, file: str) -> Iterator[Row]:
+        return rows(self.folder / file)
+
+    @contextmanager
+    def parsing(self) -> Iterator[None]:
+        """Blames the folder for a column or a key that is missing, or holds the wrong thing."""
         try:
-            self._read(folder)
-        except (KeyError, ValueError, IndexError) as error:
-            if isinstance(error, InputError):
-                raise
-            raise InputError(f"{name} is not a run that icu wrote: {error!r}") from None
+            yield
+        except InputError:
+            raise
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{self.name} is not a run that icu wrote: {error!r:.100}") from None
 
-    def _read(self, folder: Path) -> None:
-        self.stretches: list[Stretch] = []
-        self.gaze: dict[str, float] = defaultdict(float)
-        """The seconds spent on each target."""
-        self.at_partner: dict[str, list[bool]] = {"listening": [], "speaking": []}
-        latencies = []
-        starts: list[Row] = []
-        gazed_at = ""
-        for row in rows(folder / "focus.csv"):
-            target, on = text_of(row["target"]) or NOTHING, not float(row["averted"])
-            if not starts or any(starts[-1][key] != row[key] for key in ("target", "cause")):
-                starts.append(row)
-            if gazed_at:
-                self.gaze[gazed_at] += float(row["t"]) - self.duration
-            gazed_at = target if on else "(looking away)"
-            role = row["role"] if "role" in row else role_of(row["reason"])
-            if role and float(row["in_conversation"]):
-                self.at_partner[role].append(on)
-            latencies.append(float(row["t"]) - float(row["stamp"]))
-            self.duration = float(row["t"])
-        if not starts:
+    @cached_property
+    def focus(self) -> list[FocusRow]:
+        with self.parsing():
+            found = list(map(_focus_row, self.rows("focus.csv")))
+        if not found:
             raise InputError(f"{self.name} holds no decision")
-        ends = [float(row["t"]) for row in starts[1:]] + [self.duration]
-        for row, end in zip(starts, ends, strict=True):
-            about = text_of(row["target"]) or NOTHING, row["kind"], text_of(row["cause"])
-            reason = text_of(row["reason"])
-            self.stretches.append(
-                Stretch(float(row["t"]), end, *about, float(row["force"]), reason)
-            )
-        self.latencies = np.array(latencies)
-        self.events = list(rows(folder / "events.csv"))
-        self.joints, self.commands = (columns(folder / n) for n in ("joints.csv", "commands.csv"))
-        described = folder / "head.json"
-        self.head = json.loads(described.read_text()) if described.exists() else {}
+        return found
+
+    @cached_property
+    def people(self) -> list[PersonRow]:
+        with self.parsing():
+            return list(map(_person_row, self.rows("people.csv")))
+
+    @cached_property
+    def events(self) -> list[EventRow]:
+        with self.parsing():
+            return list(map(_event_row, self.rows("events.csv")))
+
+    @cached_property
+    def joints(self) -> Columns:
+        return self._columns("joints.csv")
+
+    @cached_property
+    def commands(self) -> Columns:
+        return self._columns("commands.csv")
+
+    @cached_property
+    def head(self) -> Any:
+        """Its gaze joints and a lid. Since the second release, its URDF and anatomy too."""
+        return self._json("head.json")
+
+    def video(self) -> tuple[Path, float] | None:
+        """The one that was replayed, and its camera's horizontal field of view in degrees."""
+        made = self._json("run.json")
+        try:
+            return Path(made["video"]), float(made["parameters"]["perception"]["hfov_deg"])
+        except (KeyError, TypeError, ValueError):
+            return None
+
+    @property
+    def duration(self) -> float:
+        return self.focus[-1].t
+
+    @cached_property
+    def stretches(self) -> list[tuple[FocusRow, float]]:
+        """The first row and the length of each unbroken attention to one target for one cause."""
+        groups = groupby(self.focus, lambda row: (row.target, row.cause))
+        edges = [*(next(group) for _, group in groups), self.focus[-1]]
+        return [
+            (first._replace(target=first.target or NOTHING), after.t - first.t)
+            for first, after in pairwise(edges)
+        ]
+
+    @property
+    def gaze(self) -> dict[str, float]:
+        """The seconds spent on each target."""
+        seconds: dict[str, float] = defaultdict(float)
+        for row, after in pairwise(self.focus):
+            seconds[AWAY if row.averted else row.target or NOTHING] += after.t - row.t
+        return seconds
 
     def dwells(self) -> dict[str, list[float]]:
         """The length of each unbroken look, by target."""
         found: dict[str, list[float]] = {}
-        for target, group in groupby(self.stretches, lambda stretch: stretch.target):
-            found.setdefault(target, []).append(sum(each.end - each.start for each in group))
+        for target, group in groupby(self.stretches, lambda stretch: stretch[0].target):
+            found.setdefault(target, []).append(sum(length for _, length in group))
         return found
 
     def blinks(self) -> list[float]:
@@ -110,13 +171,78 @@ class Run:
         return [*map(float, self.joints["t"][1:][shut[1:] & ~shut[:-1]])]
 
     def share_at_partner(self, role: str) -> float | None:
-        return fmean(self.at_partner[role]) if self.at_partner[role] else None
+        """Of the steps in which the robot was speaking, or listening. None if there were none."""
+        at_partner = [not row.averted for row in self.focus if row.role == role]
+        return sum(at_partner) / len(at_partner) if at_partner else None
+
+    def _columns(self, file: str) -> Columns:
+        found: dict[str, list[float]] = {"t": []}
+        with self.parsing():
+            for row in self.rows(file):
+                for name, cell in row.items():
+                    found.setdefault(name, []).append(float(cell))
+        return {name: np.array(values) for name, values in found.items()}
+
+    def _json(self, file: str) -> Any:
+        path = self.folder / file
+        try:
+            return json.loads(read_file(path, 2 * LARGEST_URDF)) if path.exists() else {}
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except (ValueError, RecursionError):
+            raise InputError(f"{path}: it is not the JSON that icu wrote") from None
 
 
-def columns(path: Path, names: Iterable[str] = ()) -> dict[str, NDArray[np.float64]]:
-    """Those of these names, or else all, as numbers."""
-    found: dict[str, list[float]] = {"t": []}
-    for row in rows(path):
-        for name in names or row:
-            found.setdefault(text_of(name), []).append(float(row[name]))
-    return {name: np.array(values) for name, values in found.items()}
+@contextmanager
+def open_run(source: Path) -> Iterator[Run]:
+    """A run's own folder or, for a bag, a temporary one with what its nodes did."""
+    from icu_gaze.recording.bags.context import read_context
+    from icu_gaze.recording.bags.reader import Bag
+    from icu_gaze.recording.bags.writer import METADATA
+    from icu_gaze.recording.replay.as_recorded import live_run
+
+    if (source / "focus.csv").exists() and not (source / METADATA).exists():
+        yield Run(source)
+        return
+    if not source.exists():
+        raise InputError(f"{source}: no such bag or run")
+    if source.is_dir() and not {".yaml", ".mcap", ".db3"} & {f.suffix for f in source.iterdir()}:
+        raise InputError(f"{source} is neither a run's folder nor a bag")
+    with TemporaryDirectory() as scratch:
+        with Bag(source) as bag:
+            head = read_context(bag).head()
+            write_run(live_run(bag, head), head, Path(scratch))
+        yield Run(Path(scratch), str(source))
+
+
+def _point(row: Row, axes: tuple[str, str, str] = ("x", "y", "z")) -> Vec3:
+    return Vec3(*(float(row[axis]) for axis in axes))
+
+
+def _focus_row(row: Row) -> FocusRow:
+    role = row.get("role", role_of(row["reason"]))  # the first release has only the reason
+    return FocusRow(
+        t := float(row["t"]),
+        row["target"],
+        row["kind"],
+        row["cause"],
+        float(row["force"]),
+        row["reason"],
+        averted=bool(float(row["averted"])),
+        position=_point(row),
+        latency=t - float(row["stamp"]),
+        role=role if float(row["in_conversation"]) else "",
+    )
+
+
+def _person_row(row: Row) -> PersonRow:
+    distance, speaking = float(row["distance"]), bool(float(row["speaking"]))
+    from_face = _point(row, FROM_FACE) if FROM_FACE[0] in row else None
+    return PersonRow(float(row["t"]), row["id"], _point(row), distance, speaking, from_face)
+
+
+def _event_row(row: Row) -> EventRow:
+    terms = (term for term in TERMS if row[f"{term}_f"])
+    parts = {term: float(row[f"{term}_f"]) * float(row[f"{term}_weight"]) for term in terms}
+    parts["force"] = float(row["force"])
+    return EventRow(float(row["t"]), row["target"], row["won"] == "1", parts)
