@@ -12,28 +12,17 @@ from typing import Annotated, Any, Literal
 import msgspec
 import numpy as np
 from websockets.exceptions import ConnectionClosed
-from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection
 
 from icu_gaze.experiments.puzzle.board import Board
 from icu_gaze.experiments.puzzle.host import Host, PlayersPageParams, PuzzleNodeParams
 from icu_gaze.experiments.puzzle.state import SEATS, Pointer
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.web import access
-from icu_gaze.web.responses import text_file, turned_away
 from icu_gaze.web.serving import start_server
 from icu_gaze.web.view.command_gate import BACKLOG
 
-FILES = {
-    "/": ("index.html", "text/html"),
-    "/tomb.css": ("tomb.css", "text/css"),
-    "/game.js": ("game.js", "text/javascript"),
-    "/robot.js": ("robot.js", "text/javascript"),
-}
-POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
-    "connect-src ws://{host} wss://{host}; frame-ancestors 'none'"
-)
+FILES = {"/tomb.css": "tomb.css", "/game.js": "game.js", "/robot.js": "robot.js"}
 POLL = 0.01  # seconds between a connection's looks for something new to send
 FAR = 1000.0  # cells; off any board
 Cell = Annotated[float, msgspec.Meta(ge=-FAR, le=FAR)]
@@ -73,7 +62,7 @@ class PlayersPage:
         address, self.port = listener.getsockname()[:2]
         self.url = access.url(address, self.port)
         self.read_only = access.is_read_only(address, params.allow_control)
-        self._names, self._folder = access.own_names(params.host, params.names), urdf_folder
+        names, self._folder = access.own_names(params.host, params.names), urdf_folder
         self._visitors: dict[ServerConnection, _Visitor] = {}
         self._wishes: deque[Pointer | NewGame] = deque(maxlen=BACKLOG)
         self._board = Board()
@@ -81,7 +70,9 @@ class PlayersPage:
         self._links: list[str] = []
         self._latest: dict[str, str] = {}
         """The newest message of each kind. A slow page misses the others."""
-        self._server = start_server(listener, self._visit, self._answer, close_timeout=0.2)
+        self._server = start_server(
+            listener, names, self._visit, _file_for, "'self'", close_timeout=0.2
+        )
 
     @property
     def is_watched(self) -> bool:
@@ -166,14 +157,10 @@ class PlayersPage:
         if visitor.pressed:
             self._point(visitor, Mouse(0, -FAR, pressed=False))
 
-    def _answer(self, connection: ServerConnection, request: Request) -> Response | None:
-        if refusal := turned_away(connection, request, self._names):
-            return refusal
-        if request.path == "/game":
-            return None
-        name, kind = FILES.get(request.path, FILES["/"])
-        text = (Path(__file__).with_name("players") / name).read_text(encoding="utf-8")
-        return text_file(connection, request, text, kind, POLICY)
+
+def _file_for(path: str) -> Path | None:
+    file = Path(__file__).with_name("players") / FILES.get(path, "index.html")
+    return None if path == "/game" else file
 
 
 def _game(host: Host, params: PuzzleNodeParams) -> dict[str, Any]:

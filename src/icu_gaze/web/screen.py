@@ -8,20 +8,14 @@ from pathlib import Path
 from threading import Condition
 
 from websockets.exceptions import ConnectionClosed
-from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection
 
 from icu_gaze.config.params import RobotParams, integer, number, switch, text
 from icu_gaze.core.geometry import Vec3, clamp, easing
 from icu_gaze.head.model import Feature, Head
 from icu_gaze.web import access
-from icu_gaze.web.responses import text_file, turned_away
 from icu_gaze.web.serving import start_server
 
-POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; "
-    "connect-src ws://{host} wss://{host}; frame-ancestors 'none'"
-)
 SETTLING = 0.25  # seconds in which the allowance for a flat face follows a change of viewers
 
 
@@ -86,10 +80,10 @@ class Screen:
         """Where people's eyes are, in the URDF's root."""
         self._drawing, self._latest, self._changed = Drawing(head), "", Condition()
         self._watchers, self._closed = 0, False
-        self._names = access.own_names(params.host, params.names)
+        names = access.own_names(params.host, params.names)
         listener = access.listen(params.host, params.port)
         self.url = access.url(*listener.getsockname()[:2])
-        self._server = start_server(listener, self._feed, self._answer)
+        self._server = start_server(listener, names, self._feed, _file_for, "'unsafe-inline'")
 
     def show(self, t: float, joints: Mapping[str, float]) -> None:
         if self._watchers:
@@ -116,13 +110,9 @@ class Screen:
         with self._changed:
             self._watchers -= 1
 
-    def _answer(self, connection: ServerConnection, request: Request) -> Response | None:
-        if refusal := turned_away(connection, request, self._names):
-            return refusal
-        if request.path == "/joints":
-            return None
-        page = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-        return text_file(connection, request, page, "text/html", POLICY)
+
+def _file_for(path: str) -> Path | None:
+    return None if path == "/joints" else Path(__file__).with_suffix(".html")
 
 
 def _level(features: Sequence[Feature], joints: Mapping[str, float]) -> float:

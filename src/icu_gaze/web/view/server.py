@@ -19,7 +19,7 @@ from websockets.asyncio import server as websockets
 from websockets.http11 import Request, Response
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.web.responses import turned_away
+from icu_gaze.web.serving import turned_away
 
 # viser's client unpacks itself from inline text, and keeps its assets in data: and blob: URLs.
 POLICY = (

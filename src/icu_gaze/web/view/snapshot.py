@@ -13,7 +13,7 @@ from icu_gaze.core.geometry import Pose
 from icu_gaze.core.people import People, Person
 from icu_gaze.core.requests import Conversation
 from icu_gaze.experiments.puzzle.state import PuzzleState
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.perception.networks.models import Pixels
 from icu_gaze.sim.directing import Cast
 
@@ -43,7 +43,6 @@ class Span:
     """A stretch of the timeline."""
 
     target: str
-    is_person: bool
     averted: bool
     start: float
     end: float
@@ -127,4 +126,4 @@ class Snapshot:
         if last:
             last.end = self.t
         if last is None or (last.target, last.averted) != (focus.target, focus.averted):
-            self.spans.append(Span(focus.target, focus.is_person, focus.averted, self.t, self.t))
+            self.spans.append(Span(focus.target, focus.averted, self.t, self.t))

@@ -7,7 +7,7 @@ from typing import Any
 import viser
 
 from icu_gaze.config.params import Declaration, Value
-from icu_gaze.config.yaml_files import parse_yaml
+from icu_gaze.config.yaml_text import parse_yaml
 from icu_gaze.core.errors import InputError
 from icu_gaze.web.drawing.markup import BAD, block, line
 from icu_gaze.web.view.command_gate import CommandGate
@@ -35,10 +35,8 @@ class ParameterControl:
     ) -> None:
         """`top` ends a slider short of the declared range."""
         self._gate, self._snapshot, self._node, self._name = gate, snapshot, node, name
-        declared, value = (
-            snapshot.settings[node].declared[name],
-            snapshot.settings[node].values[name],
-        )
+        settings = snapshot.settings[node]
+        declared, value = settings.declared[name], settings.values[name]
         hint = f"{node} {name}: {declared.help} It takes {declared.accepts()}."
         label = f"{label} ({declared.unit})" if declared.unit else label
         options: dict[str, Any] = {"hint": hint, "disabled": gate.read_only or declared.read_only}
