@@ -10,7 +10,8 @@ import numpy as np
 from icu_gaze.config.params import updated
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Vec3
-from icu_gaze.expression.animator import Animator, ExpressionParams
+from icu_gaze.expression.animator import Animator
+from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.head.controller import Controller
 from icu_gaze.head.model import Head
 from icu_gaze.head.neck_finder import find_neck

@@ -11,7 +11,8 @@ import numpy as np
 
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import OPTICAL, Pose, Quat, Vec3
-from icu_gaze.expression.animator import Animator, ExpressionParams
+from icu_gaze.expression.animator import Animator
+from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.head.trajectory import Point, Trajectory
 from icu_gaze.perception.tracking.detection import Detection, Sighting
 from icu_gaze.perception.tracking.tracker import Tracker

@@ -11,8 +11,9 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.people import Hand, People, Person
 from icu_gaze.core.task import Hint, ObjectOfInterest, Objects, Sound, TaskProgress
-from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator
+from icu_gaze.evaluation.evaluator import EventEvaluator
 from icu_gaze.evaluation.force import ForceParams, anticipation_terms, force
+from icu_gaze.evaluation.params import EvaluatorParams
 from icu_gaze.evaluation.user_model import UserModel, UserModelParams
 
 USER = Person("user", Vec3(1.0))

@@ -13,7 +13,8 @@ from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.people import People, Person
 from icu_gaze.core.signals import Signal, Stage
 from icu_gaze.core.task import Hint, ObjectOfInterest, Objects, TaskProgress
-from icu_gaze.evaluation.evaluator import EvaluatorParams, EventEvaluator
+from icu_gaze.evaluation.evaluator import EventEvaluator
+from icu_gaze.evaluation.params import EvaluatorParams
 from icu_gaze.evaluation.staged.action import Action
 
 LEGAL = {

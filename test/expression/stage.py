@@ -8,7 +8,8 @@ from itertools import pairwise
 from icu_gaze.config.params import updated
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import X_AXIS, Vec3
-from icu_gaze.expression.animator import Animator, ExpressionParams
+from icu_gaze.expression.animator import Animator
+from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.head.profile import load_head
 from icu_gaze.head.trajectory import Point
 from icu_gaze.sim.servos import Servos

@@ -9,7 +9,7 @@ from expression.stage import BUNDLED, TICK, Stage, assert_within_limits
 from icu_gaze.config.params import declarations, updated
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Quat, Vec3
-from icu_gaze.expression.animator import ExpressionParams
+from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.head.controller import Controller
 from icu_gaze.head.profile import read_profile
 

@@ -11,7 +11,8 @@ from support.buses_bench import DT, NECK, Bench, IdealBus, head_named, pan_tilt
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Vec3
-from icu_gaze.expression.animator import Animator, ExpressionParams
+from icu_gaze.expression.animator import Animator
+from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.hardware.driver import LONGEST_STEP
 from icu_gaze.hardware.servo_file import Calibration, Servo, Wiring
 from icu_gaze.head.trajectory import Point, Trajectory

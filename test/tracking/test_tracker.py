@@ -11,7 +11,8 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import OPTICAL, Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.perception.tracking.assignment import assign
 from icu_gaze.perception.tracking.detection import Detection, Sighting, SoundBearing
-from icu_gaze.perception.tracking.tracker import Tracker, TrackingParams
+from icu_gaze.perception.tracking.params import TrackingParams
+from icu_gaze.perception.tracking.tracker import Tracker
 
 EYES = Vec3(0, 0, 1.4)
 AHEAD = Vec3(2, 0, 1.6)

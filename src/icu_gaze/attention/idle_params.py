@@ -14,12 +14,16 @@ LONGEST_DWELL = 600.0  # seconds
 
 @dataclass(frozen=True)
 class Cell:
+    """How one kind of thing is looked at in one zone: a cell of Gaito's table."""
+
     probability: float = number(1, 0, 1, "", "How likely a look is in this zone.")
     duration: float = number(2, SHORTEST, 600, "s", "The mean time of a look in this zone.")
 
 
 @dataclass(frozen=True)
 class Row:
+    """How one kind of thing, an object or a person, is looked at in each zone."""
+
     intimate: Cell = Cell()
     personal: Cell = Cell()
     social: Cell = Cell()

@@ -36,11 +36,11 @@ class Addressing:
     latest: str = ""
     looked_at: dict[str, float] = field(default_factory=dict)
 
-    def hear(self, told: Conversation | Speech, t: float) -> None:
-        if isinstance(told, Conversation):
-            self.named, self.named_until = told.partner, t + NAMED_TURN
-        elif told.addressee:
-            self.latest, self.looked_at[told.addressee] = told.addressee, t
+    def hear(self, message: Conversation | Speech, t: float) -> None:
+        if isinstance(message, Conversation):
+            self.named, self.named_until = message.partner, t + NAMED_TURN
+        elif message.addressee:
+            self.latest, self.looked_at[message.addressee] = message.addressee, t
 
     def partner(self, percepts: Percepts) -> str:
         """The one whom the dialogue has named, while that holds."""

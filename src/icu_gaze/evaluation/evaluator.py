@@ -33,8 +33,6 @@ from icu_gaze.evaluation.tasks.showing import ShowingTask
 from icu_gaze.evaluation.tasks.social import SocialTask
 from icu_gaze.evaluation.user_model import UserModel
 
-__all__ = ["EvaluatorParams", "EventEvaluator", "Report"]
-
 T = TypeVar("T")
 Report = Objects | Sound | TaskProgress | Emotion | Signal | ExternalEvent | Conversation | Speech
 """What other software tells the evaluator, in the fixed frame."""
@@ -143,7 +141,7 @@ class EventEvaluator:
         return replace(events, hint=hint)
 
     def unknown_hints(self) -> list[str]:
-        """The hinted objects that nobody has told it of."""
+        """The hinted objects that nobody has external it of."""
         state = self.state
         return [hint.object for hint in state.hints.values() if hint.object not in state.objects]
 
@@ -176,11 +174,11 @@ class EventEvaluator:
             for event in self._anticipate(percepts, cue, social=True):
                 yield replace(event, terms=(*event.terms, ADDRESSED)) if addressed else event
 
-    def _external(self, percepts: Percepts, told: list[ExternalEvent]) -> Iterator[Event]:
+    def _external(self, percepts: Percepts, external: list[ExternalEvent]) -> Iterator[Event]:
         self.unknown_targets = []
         for source in self.params.sources.split():
-            told += self._plugins.ask(source, "events", ExternalEvent, percepts)
-        for each in told:
+            external += self._plugins.ask(source, "events", ExternalEvent, percepts)
+        for each in external:
             if (event := raised(each, percepts)) is None:
                 self.unknown_targets.append(each.target)
             elif event.kind == "exogenous" or self.params.study.condition != "idle":

@@ -33,11 +33,11 @@ def sound_events(percepts: Percepts, sound: Sound, params: SoundParams) -> Itera
         # Most microphone arrays are flat, and know no elevation.
         return abs(wrap_angle((person.position - ears).angles()[0] - sound.direction.angles()[0]))
 
-    maker = min(percepts.known_people.values(), key=off_bearing, default=None)
-    if maker and off_bearing(maker) <= math.radians(params.match_deg):
-        if maker.speaking:  # an array reports all through their speech, which has its own event
+    source = min(percepts.known_people.values(), key=off_bearing, default=None)
+    if source and off_bearing(source) <= math.radians(params.match_deg):
+        if source.speaking:  # an array reports all through their speech, which has its own event
             return
-        target, position = maker.id, maker.position
+        target, position = source.id, source.position
     else:
         target, position = "", ears + sound.direction.unit() * DISTANCE
     yield exogenous(percepts.t, "sound", target, position, params.force, params.gaze_time)

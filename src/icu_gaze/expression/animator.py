@@ -29,14 +29,12 @@ from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.expression.safety.feedback import unmeasured
 from icu_gaze.expression.safety.limiter import SHORTEST_STEP
 from icu_gaze.expression.safety.supervisor import Supervisor
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 from icu_gaze.head.trajectory import Point, Trajectory
-
-__all__ = ["Animator", "ExpressionParams"]
 
 POINTS = (1, 2, 3)  # ticks ahead; the last two are used only if a message is late
 LONGEST_GAP = 0.5  # s between steps, after which the head may have been moved by someone else
-LASTS = 0.25  # s at least, since a controller refuses a stamped trajectory that has ended
+SHORTEST_STAMPED = 0.25  # s; a controller refuses a stamped trajectory that has already ended
 AHEAD = 3.0  # m to the point that a head looks at before its first focus
 
 
@@ -51,7 +49,7 @@ class Animator:
         self._run: _Run | None = None
         self._received: Focus | None = None
         self._aim: tuple[Focus, Pose] | None = None
-        self._chance = _Chance(params.seed)
+        self._random = _RandomStreams(params.seed)
 
     @property
     def held(self) -> list[str]:
@@ -101,15 +99,15 @@ class Animator:
             return None
         if self._run is None or not 0 < t - self._run.time <= LONGEST_GAP:
             self._run = _Run(self.head, t - 1 / self.params.rate, measured)
-        if self._chance.seed != self.params.seed:
-            self._chance = _Chance(self.params.seed)
+        if self._random.seed != self.params.seed:
+            self._random = _RandomStreams(self.params.seed)
         if not isinstance(measured_age, Mapping):
             measured_age = dict.fromkeys(self.head.joints, measured_age)
         self._run.observe(t, measured, measured_age, self.params)
         if self._run.supervisor.unsafe:
             return None
         focus, mount = self._choose(focus, mount)
-        return self._run.command(focus, mount, self.neck_share, self._chance, self.params)
+        return self._run.command(focus, mount, self.neck_share, self._random, self.params)
 
     def stamped(self, trajectory: Trajectory, back: float = 0.0) -> Trajectory:
         """The last step's trajectory, tied to the clock, and beginning `back` before that step.
@@ -121,8 +119,8 @@ class Animator:
         past = self._run.supervisor.limiter.since(stamp)
         points = [Point(max(time - stamp, 0.0), p, v) for time, p, v, *_ in past]
         points += (Point(time + back, p, v) for time, p, v, *_ in trajectory.points)
-        if points[-1].time < LASTS:
-            points.append(points[-1]._replace(time=LASTS + SHORTEST_STEP))
+        if points[-1].time < SHORTEST_STAMPED:
+            points.append(points[-1]._replace(time=SHORTEST_STAMPED + SHORTEST_STEP))
         return Trajectory(trajectory.joints, tuple(points), stamp)
 
     def _choose(self, focus: Focus | None, mount: Pose) -> tuple[Focus, Pose]:
@@ -138,7 +136,7 @@ class Animator:
         return Focus(0.0, "", ahead, kind="spontaneous", head_alignment=1.0), Pose()
 
 
-class _Chance:
+class _RandomStreams:
     def __init__(self, seed: int) -> None:
         self.seed = seed
         self.blinks, self.fixation = stream(seed, "blinks"), stream(seed, "fixation")
@@ -175,7 +173,12 @@ class _Run:
             self._neck.free(name)
 
     def command(
-        self, focus: Focus, mount: Pose, share: float, chance: _Chance, params: ExpressionParams
+        self,
+        focus: Focus,
+        mount: Pose,
+        share: float,
+        random: _RandomStreams,
+        params: ExpressionParams,
     ) -> Trajectory:
         self._dt, self._commanded = self.time - self._commanded, self.time
         alone = params.rest_when_alone and not (focus.in_company or focus.is_person)
@@ -184,12 +187,12 @@ class _Run:
         if asleep:
             focus = replace(focus, affect=Affect(), gesture="")
         speaking = focus.conversation.state == "speaking"
-        self.mouth.step(self.time, speaking, chance.syllables, params.mouth)
+        self.mouth.step(self.time, speaking, random.syllables, params.mouth)
         self._gestures.step(self.time, focus.gesture, awake and self.mouth.stressed, params.gesture)
         self._target.step(self.time, self._dt, focus, mount, params.servo.lag, params.pursuit)
         neck = self.supervisor.leashed(self._move_neck(focus, awake, params), params.servo)
-        others = self._move_eyes(focus, neck, awake, chance, params)
-        others |= self._move_face(focus, awake, chance, params)
+        others = self._move_eyes(focus, neck, awake, random, params)
+        others |= self._move_face(focus, awake, random, params)
         waist = self.body.step(self._dt, self._target, focus, self._limiter.states, params.body)
         top = focus.max_speed or math.inf
         caps = {name: min(top, share * self._head.joints[name].velocity) for name in neck | waist}
@@ -223,7 +226,7 @@ class _Run:
         focus: Focus,
         neck: Mapping[str, Wish],
         awake: bool,
-        chance: _Chance,
+        random: _RandomStreams,
         params: ExpressionParams,
     ) -> dict[str, Wish]:
         t, tick, target = self.time, 1 / params.rate, self._target
@@ -231,7 +234,7 @@ class _Run:
         at_a_face = focus.is_person and not (focus.averted or target.moving or target.shifted)
         if at_a_face and awake and params.fixation.enabled:
             distance = target.bearing.distance
-            offset = self._fixation.offset(t, distance, chance.fixation, params.fixation)
+            offset = self._fixation.offset(t, distance, random.fixation, params.fixation)
         else:
             self._fixation.rest()
         leap, self._offset = target.leapt or offset != self._offset, offset
@@ -257,14 +260,14 @@ class _Run:
         return {name: self._gestures.added_to(name, wish) for name, wish in wishes.items()}
 
     def _move_face(
-        self, focus: Focus, awake: bool, chance: _Chance, params: ExpressionParams
+        self, focus: Focus, awake: bool, random: _RandomStreams, params: ExpressionParams
     ) -> dict[str, Wish]:
         t, change = self.time, self._target.change
         if awake and change is not None:
             self._face.raise_brows(t)
         if awake and params.blink.enabled:
             self._blinks.step(
-                t, self._dt, change, focus.in_conversation, chance.blinks, params.blink
+                t, self._dt, change, focus.in_conversation, random.blinks, params.blink
             )
         wishes = self._face.step(t, focus, self._eyes.pitch, self._blinks.under_way(t), params.face)
         for jaw in self._head.jaw:

@@ -1,1 +1,1 @@
-"""Pixels and sound to detections."""
+"""Images to people."""

@@ -14,12 +14,12 @@ from icu_gaze.perception.perceiver import Perceiver
 from icu_gaze.perception.video.camera import Camera
 from icu_gaze.perception.video.frame import Frame
 from icu_gaze.perception.video.params import CameraNodeParams
+from icu_gaze.perception.video.reopening import POLL
 from icu_gaze.perception.video.sources import Recording, Webcam, device_of
 from icu_gaze.perception.video.upright import upright_view
 
 IMAGES = 12  # for one answer
 PERIOD = 0.1  # seconds that each is taken to last, which gives the networks time for every one
-POLL = 0.005  # seconds
 
 
 class Spotter:

@@ -29,7 +29,7 @@ class Mind:
         results = self.records.get(agent, ())
         return (sum(results) + 1) / (len(results) + 2)
 
-    def learn(self, signal: Signal, t: float) -> Belief:
+    def learn(self, signal: Signal, t: float) -> None:
         """A stage that cannot follow the one believed means that something went unperceived."""
         agent = signal.sender
         belief = self.beliefs.get(agent, Belief(agent))
@@ -52,7 +52,6 @@ class Mind:
             if signal.duration > 0:
                 self.emotion_ends[agent] = t + signal.duration
         self.beliefs[agent], self.heard[agent] = belief, t
-        return belief
 
     def forget(self, t: float, patience: float) -> None:
         """Timers: an emotion passes, and an agent who falls silent is given up on."""

@@ -35,20 +35,20 @@ class Mouth:
         self.opening = 0.0
         """From 0 to 1."""
         self.stressed = False
-        self._told: float | None = None
+        self._new_level: float | None = None
         self._waiting: deque[tuple[float, float]] = deque()
         self._level, self._peak = 0.0, QUIET
         self._time = self._heard = self._played = self._silent = self._accented = -math.inf
         self._syllable = -math.inf, -math.inf, 0.0
 
     def hear(self, level: float) -> None:
-        self._told = level
+        self._new_level = level
 
     def step(self, t: float, speaking: bool, random: Random, params: MouthParams) -> None:
         dt, self._time = t - self._time, t
-        if self._told is not None:
-            self._waiting.append((t + params.offset, self._told))
-            self._heard, self._told = t, None
+        if self._new_level is not None:
+            self._waiting.append((t + params.offset, self._new_level))
+            self._heard, self._new_level = t, None
         while self._waiting and self._waiting[0][0] <= t + 1e-6:
             self._played, self._level = t, self._waiting.popleft()[1]
         if not speaking or math.isinf(dt):

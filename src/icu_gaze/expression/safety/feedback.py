@@ -8,7 +8,7 @@ from icu_gaze.config.params import number
 from icu_gaze.core.geometry import clamp, easing
 from icu_gaze.expression.curves import State, Wish, state_of
 from icu_gaze.head.limits import DrivenJoint
-from icu_gaze.head.profile import Head
+from icu_gaze.head.model import Head
 
 MOVED = 0.02  # rad; less than this may be an encoder's noise
 SLOW = 0.3  # rad/s; no servo falls far behind a command as slow as this
@@ -53,7 +53,7 @@ class Follower:
         """Something else has just moved it."""
         self.position = measured
         self._expected = self._command = self._anchor = measured
-        self._astray = False
+        self._out_of_tolerance = False
         self._steady_gap = self._stuck_for = self._calm_for = 0.0
         self._slow_for = math.inf
 
@@ -64,14 +64,14 @@ class Follower:
         share, before = easing(dt, params.lag), self._expected
         ramp = 1 - share * params.lag / dt
         self._expected += (self._command - before) * share + (position - self._command) * ramp
-        brisk = max(abs(velocity), abs(position - self._command) / dt) > SLOW
-        self._command, self._slow_for = position, 0.0 if brisk else self._slow_for + dt
+        is_fast = max(abs(velocity), abs(position - self._command) / dt) > SLOW
+        self._command, self._slow_for = position, 0.0 if is_fast else self._slow_for + dt
         expected = self._expected - (self._expected - before) * age / dt
         gap, self.position = measured - expected, measured
 
-        was_astray = self._astray
-        self._astray = min(abs(gap), abs(self.position - position)) > params.tolerance
-        self.pushed = self._astray and not was_astray and self._slow_for > CALM_TIME
+        was_out = self._out_of_tolerance
+        self._out_of_tolerance = min(abs(gap), abs(self.position - position)) > params.tolerance
+        self.pushed = self._out_of_tolerance and not was_out and self._slow_for > CALM_TIME
         if self.pushed:
             self.hold(measured)
             gap = 0.0
@@ -87,7 +87,7 @@ class Follower:
     def hold(self, position: float) -> None:
         """Its command starts again from there."""
         self._expected = self._command = self._anchor = position
-        self.held, self._astray = True, False
+        self.held, self._out_of_tolerance = True, False
         self.offset = self.next_offset = self._steady_gap = 0.0
 
     def leashed(self, wish: Wish, reach: float) -> Wish:
@@ -105,7 +105,7 @@ class Follower:
     def _watch_progress(self, dt: float, params: FeedbackParams) -> None:
         moved = self.position - self._anchor
         nearer = abs(moved) > MOVED and moved * (self._command - self._anchor) > 0
-        fine = not self.held and not self._astray
+        fine = not self.held and not self._out_of_tolerance
         if abs(moved) > MOVED or fine:
             self._anchor = self.position
         self._stuck_for = 0.0 if nearer or fine else self._stuck_for + dt

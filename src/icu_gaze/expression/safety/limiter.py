@@ -150,7 +150,7 @@ class Limiter:
         while len(past) > 1 and past[1].time < t - MEMORY:
             past.popleft()
 
-    def lately(self, name: str) -> list[float]:
+    def recent_positions(self, name: str) -> list[float]:
         i = list(self._joints).index(name)
         return [point.positions[i] for point in self._past]
 

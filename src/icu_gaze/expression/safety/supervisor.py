@@ -6,8 +6,8 @@ from functools import partial
 from icu_gaze.expression.curves import Wish
 from icu_gaze.expression.safety.feedback import FeedbackParams, Follower, slack
 from icu_gaze.expression.safety.limiter import Limiter
-from icu_gaze.expression.safety.stall_detector import Readings, Watch
-from icu_gaze.head.profile import Head
+from icu_gaze.expression.safety.stall_detector import ReadingFilter, StallDetector
+from icu_gaze.head.model import Head
 
 
 class Supervisor:
@@ -17,13 +17,15 @@ class Supervisor:
         self.limiter = Limiter(head.joints, measured)
         self.followers = {name: Follower(measured[name]) for name in head.joints}
         self._joints = head.joints
-        self._watches = {name: Watch(joint, measured[name]) for name, joint in head.joints.items()}
+        self._detectors = {
+            name: StallDetector(joint, measured[name]) for name, joint in head.joints.items()
+        }
         self._readings = {
-            name: Readings(
+            name: ReadingFilter(
                 measured[name],
                 t,
                 head.robot.joints[name].kind == "continuous",
-                partial(self.limiter.lately, name),
+                partial(self.limiter.recent_positions, name),
             )
             for name in head.joints
         }
@@ -31,11 +33,11 @@ class Supervisor:
     @property
     def unsafe(self) -> bool:
         """Some joint may be far from its command, so nothing must be sent."""
-        return any(watch.unsafe for watch in self._watches.values())
+        return any(detector.unsafe for detector in self._detectors.values())
 
     def doubt(self) -> None:
-        for watch in self._watches.values():
-            watch.doubt()
+        for detector in self._detectors.values():
+            detector.suspect()
 
     def observe(
         self,
@@ -52,14 +54,14 @@ class Supervisor:
         for i, name in enumerate(self._joints):
             age = ages[name]
             planned = plans[age].positions[i], plans[age].velocities[i]
-            readings, watch = self._readings[name], self._watches[name]
+            readings, detector = self._readings[name], self._detectors[name]
             follower, command = self.followers[name], limiter.states[name]
             if readings.take(t, measured[name], t - age, command[0]):
-                if follower.held and not watch.lost:
-                    watch.trust(readings.position, planned[0])
-                watch.see(t - age, readings.position, planned, command[0], params)
+                if follower.held and not detector.faulted:
+                    detector.reset(readings.position, planned[0])
+                detector.update(t - age, readings.position, planned, command[0], params)
             elif readings.overdue(t):
-                watch.doubt(dt)
+                detector.suspect(dt)
             was_held = follower.held
             stale = min(t - readings.stamp, age + dt)
             follower.update(command, readings.position, stale, dt, params)
@@ -67,7 +69,7 @@ class Supervisor:
                 self._restart(name)
             elif was_held and not follower.held:
                 freed.append(name)
-        if any(watch.stopped for watch in self._watches.values()):
+        if any(detector.stopped for detector in self._detectors.values()):
             self._resume(t, params)
         return freed
 
@@ -80,17 +82,17 @@ class Supervisor:
 
     def _resume(self, t: float, params: FeedbackParams) -> None:
         """Joints stop together, and a message for one of them commands all."""
-        for name, watch in self._watches.items():
+        for name, detector in self._detectors.items():
             readings, (command, speed) = self._readings[name], self.limiter.states[name]
-            if readings.overdue(t) or not watch.stalling:
+            if readings.overdue(t) or not detector.stalling:
                 continue
             if speed or abs(command - readings.position) > slack(self._joints[name], params) / 2:
                 self._restart(name)
             else:
-                watch.trust(readings.position, command)
+                detector.reset(readings.position, command)
 
     def _restart(self, name: str) -> None:
         position = self._readings[name].position
         self.limiter.restart(name, position)
         self.followers[name].hold(position)
-        self._watches[name].trust(position, position)
+        self._detectors[name].reset(position, position)

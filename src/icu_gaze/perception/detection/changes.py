@@ -17,8 +17,9 @@ CONTRAST = 14  # grey levels, above a camera's noise
 SPECK = 4  # pixels of the thumbnail; fewer are noise
 EVERYWHERE = 0.6  # of the picture; then it is the camera that moves
 SHORTEST = 0.2  # of the picture's height, for a moving shape to be taken for a body
-# What a known person may stir, in face widths to each side of their eyes, above them and below.
+# What a known person may move, in face widths to each side of their eyes, above them and below.
 WALKER, STANDER = (1.9, 1.3, 11.0), (4.5, 3.5, 11.0)
+MOVING_SHARE = 0.1  # of the pixels of a head and trunk, which change if it moves
 TRIED = 0.5  # seconds for which a shape that was no body is left alone
 
 
@@ -63,11 +64,11 @@ class Changes:
             self._latest_in[window] = float(box.max(initial=-math.inf))
         return self._stamp - self._latest_in[window]
 
-    def stirs(self, head: Spot) -> bool:
+    def is_moving(self, head: Spot) -> bool:
         """Whether that head and its trunk move across the picture."""
         u, v, width = head
         box = self._moving[self._box(u - width, v - width, u + width, v + 4 * width)]
-        return bool(box.size and cv2.countNonZero(box) > 0.1 * box.size)
+        return bool(box.size and cv2.countNonZero(box) > MOVING_SHARE * box.size)
 
     def shape(self) -> Window | None:
         """The pose network's window on the tallest upright shape that moves and is not known."""

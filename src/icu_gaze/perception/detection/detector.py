@@ -25,7 +25,9 @@ from icu_gaze.perception.video.window import Window
 # Faces first: they tell the later jobs whose head is where.
 _ORDER = ("flow", "face", "skeleton", "face search", "body search", "shape search")
 BRIGHT = 200  # the grey level to which a dark picture's brightest parts are raised
-MOST_GAIN = 16
+LEAST_GAIN, MOST_GAIN = 2, 16
+GAIN_BAND = 0.75, 1.5  # of the present gain, within which it is kept
+IN_VIEW = 1.1  # eccentricity, up to which a known person is looked for
 STILL = 0.005  # radians; a smaller turn of the camera moves no pixel of the thumbnail
 CALM = 3.0  # seconds without a change, after which a place is searched less often
 CALM_SLOWDOWN = 8
@@ -76,7 +78,9 @@ class Detector:
         )
         self._changes.see(frame.stamp, frame.image, known)
         for subject in subjects:
-            subject.stirs = self._is_still(frame) and self._changes.stirs(analysis.spot_of(subject))
+            subject.is_moving = self._is_still(frame) and self._changes.is_moving(
+                analysis.spot_of(subject)
+            )
         jobs = self._jobs(frame, subjects, focus)
         chosen = self._scheduler.choose(jobs, frame.stamp, self.params.budget, frame.waited)
         for job in sorted(chosen, key=lambda job: _ORDER.index(job.kind)):
@@ -89,8 +93,8 @@ class Detector:
         step = max(1, max(frame.camera.size) // 24)
         bright = np.sort(frame.image[::step, ::step, 1], axis=None)
         wanted = min(BRIGHT / max(int(bright[round(0.98 * (bright.size - 1))]), 1), MOST_GAIN)
-        if not 0.75 < wanted / self._gain < 1.5:
-            self._gain = wanted if wanted > 2 else 1.0
+        if not GAIN_BAND[0] < wanted / self._gain < GAIN_BAND[1]:
+            self._gain = wanted if wanted > LEAST_GAIN else 1.0
         if self._gain == 1:
             return frame
         return replace(
@@ -105,7 +109,7 @@ class Detector:
         return [
             subject
             for track, subject in self._subjects.items()
-            if view.eccentricity(track.expected(view.stamp, self.params.tracking)) < 1.1
+            if view.eccentricity(track.expected(view.stamp, self.params.tracking)) < IN_VIEW
             and track.position.distance(view.camera.position) < self.params.search.reach
         ]
 

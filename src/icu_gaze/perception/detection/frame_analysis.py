@@ -25,7 +25,11 @@ UPRIGHT = 0.4  # radians by which a walker may lean
 FLOATING = 1 / 3  # of `search.still_time`, for a face with no body under it
 SHOULDER = 2.2  # face widths from the middle
 NEARER = 1.1  # times as wide; a face that is no wider may as well be behind
-CARRY_TIME = 0.6  # seconds
+CARRY_TIME = 0.6  # seconds for which optical flow alone may follow someone
+CARRY_TOLERANCE = 1.5  # times `appearance.different`, for clothes that optical flow follows
+NO_BODY = 3  # misses in a row, after which a face is taken to have no body
+TRUNK = 4  # face widths from the eyes down to the hips
+SIZE_RATIOS = 0.6, 1.7  # of a head's width to the expected one, between which it may be the same
 BUILD_EASING = 0.3  # for each skeleton
 
 
@@ -58,12 +62,14 @@ class FrameAnalysis:
                 continue
             subject.found = frame.stamp
             speaks = frame.voice and subject.track.is_speaking(frame.stamp, self._params.tracking)
-            if speaks or (subject.stirs and subject.walks):
+            if speaks or (subject.is_moving and subject.walks):
                 subject.moves += 1
                 continue
             spot = self._spots[subject]
-            floats = subject.bodiless >= 3 and frame.camera.shows(spot.u, spot.v + 4 * spot.width)
-            still_time = patience * (FLOATING if floats else 1)
+            has_no_body = subject.skeleton_misses >= NO_BODY and frame.camera.shows(
+                spot.u, spot.v + TRUNK * spot.width
+            )
+            still_time = patience * (FLOATING if has_no_body else 1)
             is_picture, moved = posters.judge(frame, spot, subject.moves, still_time, alone)
             subject.moves += moved
             self._known[subject] = replace(seen, lifeless=is_picture)
@@ -91,10 +97,8 @@ class FrameAnalysis:
         spot = flow.carried(*last, frame.image, self._spots[subject]) if last and lately else None
         if spot and self._shows(spot):
             colours = clothes.appearance(frame.image, spot)
-            if (
-                difference(colours, subject.track.appearance)
-                > 1.5 * self._params.tracking.appearance.different
-            ):
+            limit = CARRY_TOLERANCE * self._params.tracking.appearance.different
+            if difference(colours, subject.track.appearance) > limit:
                 return  # the pixels are those of someone who has passed in front
             self._spots[subject] = spot
             self._known[subject] = replace(self._where(subject), carried=True)
@@ -109,16 +113,16 @@ class FrameAnalysis:
             head = self._mesh(heads.window_at(self._frame, eyes, orientation, self._spots[subject]))
         if head is None or self._is_another(head.spot, subject):
             head = self._find_again(subject)
-        head = head and head._replace(detection=self._dressed(head))
+        head = head and head._replace(detection=self._with_appearance(head))
         if head and self._is_unlike(subject, head.detection):
-            self._welcome(head, subject)
+            self._add_newcomer(head, subject)
             head = None
         subject.shows_face = head is not None and head.detection.orientation is not None
         if subject.shows_face:
-            subject.vouched = self._frame.stamp
+            subject.last_confirmed = self._frame.stamp
         elif head and self._is_cut_off(head.spot):
             head = None
-        if head is not None and self._is_trusted(subject):
+        if head is not None and self._is_confirmed(subject):
             self._record(subject, head)
 
     def follow_body(self, subject: Subject) -> None:
@@ -127,18 +131,18 @@ class FrameAnalysis:
             return
         window = subject.stance.window(spot, self._frame)
         if not subject.shows_face:
-            self._vouch(subject, window)
-        body = self._pose(window, spot) if self._is_trusted(subject) else None
+            self._confirm(subject, window)
+        body = self._pose(window, spot) if self._is_confirmed(subject) else None
         # A face that is followed says whose skeleton this must be. Without, they may have moved.
         leeway = 0.8 if subject.shows_face else 1.0 if subject in self._known else 2.0
         if body and (not body.spot.overlaps(spot, leeway) or self._is_another(body.spot, subject)):
             body = None
         if body and not subject.shows_face:
             head = self._head_of(body, subject.build)
-            fits = _alike(head.spot, spot) or not subject.track.id
+            fits = _has_like_size_and_place(head.spot, spot) or not subject.track.id
             body = body if fits and not self._is_unlike(subject, head.detection) else None
         subject.shows_body = body is not None
-        subject.bodiless = 0 if body else subject.bodiless + 1
+        subject.skeleton_misses = 0 if body else subject.skeleton_misses + 1
         subject.hides_lips = body is not None and body.hides_lips
         if body is None:
             subject.stance = Stance()
@@ -156,14 +160,14 @@ class FrameAnalysis:
             detection.position, self._others(spot), self._frame, self._params.body
         )
         self._known[subject] = replace(detection, skeleton=skeleton)
-        subject.watch_arms(self._frame.stamp, skeleton, self._params.budget)
+        subject.follow_arms(self._frame.stamp, skeleton, self._params.budget)
 
     def search_faces(self, window: Window) -> None:
         for found in self._faces_in(window):
             if not self._is_vacant(found.spot):
                 continue
             if head := self._mesh(found.window):
-                self._welcome(head)
+                self._add_newcomer(head)
             elif found.score >= self._params.search.sureness:  # in profile, or tiny
                 self._verify_body(Stance().window(found.spot, self._frame), found.spot)
 
@@ -183,35 +187,35 @@ class FrameAnalysis:
         head = self._head_of(body)
         in_range = head.detection.position.norm() <= self._params.search.range
         if in_range and self._shows(body.spot) and abs(window.angle) < UPRIGHT:
-            self._welcome(head)
+            self._add_newcomer(head)
 
-    def _vouch(self, subject: Subject, window: Window) -> None:
+    def _confirm(self, subject: Subject, window: Window) -> None:
         """The pose network finds a skeleton in furniture for ever, so get a second opinion."""
         search, spot = self._params.search, self._spots[subject]
-        if subject.stirs and subject.shows_body and subject.walks:
-            subject.vouched = self._frame.stamp  # furniture does not walk
-        elif self._frame.stamp - subject.vouched > search.trust_time / 2:
+        if subject.is_moving and subject.shows_body and subject.walks:
+            subject.last_confirmed = self._frame.stamp  # furniture does not walk
+        elif self._frame.stamp - subject.last_confirmed > search.trust_time / 2:
             found = self._bodies_in(window, self._others(spot), search.confidence)
             if any(head.overlaps(spot, 1.5) for head, _ in found):
-                subject.vouched = self._frame.stamp
+                subject.last_confirmed = self._frame.stamp
 
-    def _is_trusted(self, subject: Subject) -> bool:
-        return self._frame.stamp - subject.vouched <= self._params.search.trust_time
+    def _is_confirmed(self, subject: Subject) -> bool:
+        return self._frame.stamp - subject.last_confirmed <= self._params.search.trust_time
 
     def _verify_body(self, window: Window, spot: Spot) -> None:
         if not self._is_free(spot):
             return
         body = self._pose(window, spot)
         if body and body.spot.overlaps(spot, 1.0):
-            self._welcome(self._head_of(body))
+            self._add_newcomer(self._head_of(body))
 
-    def _welcome(self, head: FoundHead, replacing: Subject | None = None) -> None:
+    def _add_newcomer(self, head: FoundHead, replacing: Subject | None = None) -> None:
         if head.detection.position.norm() > self._params.search.reach:
             return
         if not head.detection.orientation and self._is_cut_off(head.spot):
             return
         if head.detection.orientation if replacing else self._is_vacant(head.spot):
-            head = head._replace(detection=self._dressed(head))
+            head = head._replace(detection=self._with_appearance(head))
             self._newcomers[head.spot] = heads.ranged(
                 head, self._frame, None, 0.0, self._params.face
             )
@@ -221,7 +225,8 @@ class FrameAnalysis:
         candidates = [
             head
             for head in self._faces_in(Window(spot.u, spot.v, NEIGHBOURHOOD * spot.width))
-            if _alike(head.spot, spot) and not self._is_another(head.spot, subject)
+            if _has_like_size_and_place(head.spot, spot)
+            and not self._is_another(head.spot, subject)
         ]
         if not candidates:
             return None
@@ -268,11 +273,11 @@ class FrameAnalysis:
         spot = body.spot._replace(width=body.spot.width * build)
         head = heads.from_spot(spot, Window(*spot), self._frame)
         hips = body.axis[0]
-        lean = (hips[0] - spot.u) / max(hips[1] - spot.v, 4 * spot.width)
+        lean = (hips[0] - spot.u) / max(hips[1] - spot.v, TRUNK * spot.width)
         colours = clothes.appearance(self._frame.image, spot, lean)
         return head._replace(detection=replace(head.detection, appearance=colours))
 
-    def _dressed(self, head: FoundHead) -> Detection:
+    def _with_appearance(self, head: FoundHead) -> Detection:
         """A face says nothing of clothes that a nearer person's shoulder may hide."""
         u, _, width = head.spot
         nearer = (other for other in self._others(head.spot) if other.width > width)
@@ -361,5 +366,6 @@ class FrameAnalysis:
         return self._frame.camera.shows(spot.u, spot.v)
 
 
-def _alike(found: Spot, expected: Spot) -> bool:
-    return 0.6 < found.width / expected.width < 1.7 and found.overlaps(expected, 2.0)
+def _has_like_size_and_place(found: Spot, expected: Spot) -> bool:
+    least, most = SIZE_RATIOS
+    return least < found.width / expected.width < most and found.overlaps(expected, 2.0)

@@ -22,7 +22,7 @@ LEAST_SHIFT = 0.3  # pixels of the image; less is noise
 BLINK = 0.08  # of the contrast within a face
 HIDDEN = 1.5  # seconds for which a face may look different before it is taken for another
 MEMORY = 120.0  # seconds for which a face that is not found is kept
-REVIVING = 3  # movements in a row that make a picture a person; one may be a passer-by
+MOVES_OF_A_PERSON = 3  # in a row, which make a picture a person again; one may be a passer-by
 ROUGHLY, EXACTLY = (0.5, 1.7), (0.2, 1.2)  # face widths aside, and a ratio of distances
 MOST = 50
 MOST_PATIENCE = 20  # times `still_time`; each movement buys someone two more
@@ -42,8 +42,7 @@ class _Face:
     moves: int
     still: float = 0.0
     """For how long it has been seen not to move."""
-    restless: int = 0
-    """Movements in a row."""
+    moves_in_a_row: int = 0
     is_picture: bool = False
 
     def is_at(self, eyes: Vec3, lens: Vec3, aside: float, nearer: float) -> bool:
@@ -90,14 +89,14 @@ class Posters:
             face.eyes = face.eyes if face.is_picture and moved is None else eyes
             face.patch, face.taken = patch, now
         if moved is False:
-            face.still, face.restless = face.still + min(age, HIDDEN), 0
+            face.still, face.moves_in_a_row = face.still + min(age, HIDDEN), 0
             face.is_picture |= face.still >= still_time * min(1 + 2 * face.moves, MOST_PATIENCE)
             return face.is_picture, False
         if age > HIDDEN and not face.is_picture:  # it may be someone else's by now
             face.still = 0.0
         moved = bool(moved) and (age <= HIDDEN or (alone and face.is_picture))
-        face.restless += moved
-        if moved and (alone or face.restless >= REVIVING or not face.is_picture):
+        face.moves_in_a_row += moved
+        if moved and (alone or face.moves_in_a_row >= MOVES_OF_A_PERSON or not face.is_picture):
             face.still, face.moves, face.is_picture = 0.0, face.moves + 1, False
         return face.is_picture, moved and not face.is_picture
 

@@ -24,7 +24,7 @@ class Subject:
 
     track: Track
     arrived: float
-    vouched: float
+    last_confirmed: float
     """When their face was last seen, or a detector found their body."""
     shows_face: bool = True
     shows_body: bool = True
@@ -34,7 +34,7 @@ class Subject:
     """The width of their face, over the width that their trunk suggests."""
     arms_moved: float = -math.inf
     hand_up: bool = False
-    watched: bool = False
+    has_arm_rate: bool = False
     """Whether their arms get the high rate."""
     found: float = -math.inf
     """When a network last found them."""
@@ -42,14 +42,14 @@ class Subject:
     """The image in which their head was last measured, and where."""
     moves: int = 0
     """How often they have been seen to move, as no picture does."""
-    bodiless: int = 0
+    skeleton_misses: int = 0
     """How many times in a row no skeleton was found."""
-    stirs: bool = False
+    is_moving: bool = False
     """Whether they move across the picture."""
     _skeleton_stamp: float = 0.0
     _wrists: tuple[float, dict[str, Vec3]] = (-math.inf, {})
 
-    def watch_arms(self, stamp: float, skeleton: Sequence[Keypoint], params: BudgetParams) -> None:
+    def follow_arms(self, stamp: float, skeleton: Sequence[Keypoint], params: BudgetParams) -> None:
         """Take a skeleton in the optical frame. Only movement across the image is trusted."""
         points = {point.name: point for point in skeleton}
         wrists, self.hand_up = {}, False
@@ -90,28 +90,28 @@ def jobs_for(
         if s.hand_up
         or (
             stamp - s.arms_moved <= params.arm_time
-            and not (s.stirs and s.track.velocity.norm() > 2 * WALKING)
+            and not (s.is_moving and s.track.velocity.norm() > 2 * WALKING)
         )
     ]
 
     def claim(subject: Subject) -> tuple[bool, ...]:
         # Whoever has a turn keeps it: a few gestures seen whole beat many seen in part.
-        return subject.arms_are_moving, subject.hand_up, subject is focus, subject.watched
+        return subject.arms_are_moving, subject.hand_up, subject is focus, subject.has_arm_rate
 
     busy.sort(key=claim, reverse=True)
     # Turns lag behind who is moving, so a spare one is given while there is time for it.
     turns = params.busy_arms + (0 < params.busy_arms < len(subjects) <= params.small_group)
     for subject in subjects:
-        subject.watched = subject in busy[:turns]
+        subject.has_arm_rate = subject in busy[:turns]
         unsure = not subject.track.id
         if (
             subject.last
             and not unsure
-            and (subject.walks or (subject.stirs and not subject.shows_face))
+            and (subject.walks or (subject.is_moving and not subject.shows_face))
         ):
             yield Job("flow", subject, 1 / params.walker_rate, weight=10)
         if not subject.shows_face:
-            face_rate = params.turned_rate / (2 if subject.stirs else 1)
+            face_rate = params.turned_rate / (2 if subject.is_moving else 1)
         elif stamp - subject.arrived <= params.arrival_time:
             face_rate = params.walker_rate
         else:
@@ -119,7 +119,7 @@ def jobs_for(
         yield Job("face", subject, 1 / face_rate)
         if unsure:
             yield Job("skeleton", subject, 1 / params.walker_rate, weight=4)
-        elif subject.watched:
+        elif subject.has_arm_rate:
             yield Job("skeleton", subject, 1 / params.arm_rate, weight=4)
         elif subject.shows_face and subject.shows_body:
             yield Job("skeleton", subject, params.skeleton_period, weight=3)

@@ -15,7 +15,7 @@ from icu_gaze.perception.networks.pruning import pruned
 
 
 class LiteRtNetwork:
-    """The same as `network.Network`, for Pythons that cannot install MediaPipe."""
+    """The same as `mediapipe_network.Network`, for Pythons that cannot install MediaPipe."""
 
     def __init__(self, path: Path, side: int, black: float, sizes: Sequence[int]) -> None:
         self._scale, self._black = np.float32((1 - black) / 255), np.float32(black)

@@ -19,6 +19,7 @@ HAND = 0.15  # metres from the wrist to the fingers, or to what they hold
 TOUCHING, NEAR_FACE = 0.11, 0.22  # metres from between the eyes to there
 LIFTED_ELBOW = -0.2  # metres above the shoulder; a hanging one is lower
 OVERHEAD = 0.05  # metres above the eyes
+FACE_TOUCHES = 3  # postures at the face, after which a hand that is up is not raised
 SWEEP = 0.25  # metres; the least stroke of a wave with the whole arm
 SWEEP_TURN = 1.0  # seconds; an arm that stays longer at the end of a stroke is raised
 
@@ -95,7 +96,7 @@ def is_raised(arm: Arm, params: GestureParams) -> bool:
     if not _held(arm, _is_aloft, params):
         return False
     risen = _since_it_rose(arm, HISTORY, lambda p: _is_up(p, params.raise_height))
-    return _is_overhead(arm.latest) or sum(map(_at_face, risen)) < 3
+    return _is_overhead(arm.latest) or sum(map(_at_face, risen)) < FACE_TOUCHES
 
 
 def is_grabbing(arm: Arm, params: GestureParams) -> bool:

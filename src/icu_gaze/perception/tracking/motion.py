@@ -133,14 +133,14 @@ class MotionEstimate(NamedTuple):
 
         LAPACK's inverse would wake a pool of threads that then spin on every core.
         """
-        doubts = (self.covariances[:, :3, :3] + fix.covariance).tolist()
+        innovations = (self.covariances[:, :3, :3] + fix.covariance).tolist()
         residuals: list[float] = []
         precisions, evidence = [], []
         u, v, w = fix.position
-        for weight, state, doubt in zip(
-            self.weights.tolist(), self.states.tolist(), doubts, strict=True
+        for weight, state, innovation in zip(
+            self.weights.tolist(), self.states.tolist(), innovations, strict=True
         ):
-            (a, b, c), (_, d, e), (_, _, f) = doubt
+            (a, b, c), (_, d, e), (_, _, f) = innovation
             xx, xy, xz = d * f - e * e, c * e - b * f, b * e - c * d
             yy, yz, zz = a * f - c * c, b * c - a * e, a * d - b * b
             volume = a * xx + b * xy + c * xz
@@ -158,7 +158,7 @@ class MotionEstimate(NamedTuple):
 
 @lru_cache(maxsize=16)  # everyone in an image has the same step
 def _motion(dt: float, sway: float, agility: float) -> tuple[Array, Array, Array]:
-    """For each model: the step, its transpose, and the doubt that it adds."""
+    """For each model: the step, its transpose, and its process noise."""
     step = np.array([_POSITION, _POSITION + _VELOCITY + dt * _COUPLING])
     drift = sway**2 * dt * _POSITION
     swerve = agility**2 * dt * (dt**2 / 3 * _POSITION + dt / 2 * _CROSS + _VELOCITY)

@@ -16,7 +16,8 @@ from icu_gaze.core.transforms import Transforms
 from icu_gaze.head.model import Head
 from icu_gaze.head.mount import CameraMount, Placement
 from icu_gaze.perception.tracking.detection import Detection, Sighting
-from icu_gaze.perception.tracking.tracker import Tracker, TrackingParams
+from icu_gaze.perception.tracking.params import TrackingParams
+from icu_gaze.perception.tracking.tracker import Tracker
 
 HUMANS = "/humans/"
 GROUPS = ("faces", "bodies", "voices", "persons")

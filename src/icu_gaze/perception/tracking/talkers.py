@@ -22,8 +22,8 @@ def with_talker(
         return tuple(people)
     times: dict[str, list[float]] = {}
     for sound in sighting.sounds:
-        if maker := _maker(sound, people, sighting, math.radians(params.match_deg)):
-            times.setdefault(maker.id, []).append(sound.stamp)
+        if source := _source_of(sound, people, sighting, math.radians(params.match_deg)):
+            times.setdefault(source.id, []).append(sound.stamp)
     talkers = {
         id_
         for id_, stamps in times.items()
@@ -48,7 +48,7 @@ def is_voice_unseen(
     return not (located or any(may_speak))
 
 
-def _maker(
+def _source_of(
     sound: SoundBearing, people: Sequence[Person], sighting: Sighting, limit: float
 ) -> Person | None:
     """Of those who stand that way, one whose lips move, or else the nearest to the bearing."""
@@ -59,5 +59,5 @@ def _maker(
         return abs(wrap_angle((person.position - ears).angles()[0] - bearing))
 
     near = (person for person in people if off(person) <= limit)
-    maker = min(near, key=lambda person: (not person.speaking, off(person)), default=None)
-    return maker if maker and maker.visible else None
+    source = min(near, key=lambda person: (not person.speaking, off(person)), default=None)
+    return source if source and source.visible else None

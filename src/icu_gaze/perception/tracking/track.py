@@ -37,7 +37,7 @@ class Track:
         self.label = ""
         """What a source that knows who is who calls them."""
         self.appearance: Appearance = ()
-        self.hits = self._dressed = 0
+        self.hits = self._colour_samples = 0
         self.last_seen = stamp
         self.missing_for = 0.0
         """How long the camera has looked at their place in vain."""
@@ -48,9 +48,9 @@ class Track:
         self._speaking, self._lips_seen = Speaking(), stamp
         self._arms = Arm("left"), Arm("right")
         self._eccentricity = self._variance = 0.0
-        self._vantage: tuple[object, Pose] | None = None
+        self._placed_by: tuple[object, Pose] | None = None
         """The camera that last placed them, and its pose when that was last sure."""
-        self._posed: dict[str, Any] = {}
+        self._skeleton_fields: dict[str, Any] = {}
         """The fields of a `Person` that the latest skeleton gave."""
 
     @property
@@ -120,14 +120,14 @@ class Track:
         self.hits += 1
         self._variance = sum(belief.covariances[0].diagonal().tolist()[:3])
         self._eccentricity = sighting.eccentricity(self.position)
-        if self._vantage is None or sighting.pose_error < SURE_POSE:
-            self._vantage = sighting.source, camera
+        if self._placed_by is None or sighting.pose_error < SURE_POSE:
+            self._placed_by = sighting.source, camera
         if detection.appearance:
-            self._dressed += 1
+            self._colour_samples += 1
             self.appearance = self._colours_as_in(detection, params)
             unlike = difference(self.appearance, detection.appearance) > params.appearance.different
             # That is more likely someone in front of them than a coat that came off.
-            share = COAT_EASING if unlike else max(1 / self._dressed, CLOTHES_EASING)
+            share = COAT_EASING if unlike else max(1 / self._colour_samples, CLOTHES_EASING)
             self.appearance = blended(self.appearance, detection.appearance, share)
         if detection.size is not None:
             known = self.size or detection.size
@@ -145,8 +145,8 @@ class Track:
 
     def zoom(self, source: object, factor: float) -> None:
         """Behind a longer lens, the same face in the same pixels is further along the axis."""
-        if self._vantage and self._vantage[0] == source:
-            camera = self._vantage[1]
+        if self._placed_by and self._placed_by[0] == source:
+            camera = self._placed_by[1]
             x, y, z = camera.local(self.position)
             shift = camera.apply(Vec3(x, y, z * factor)) - self.position
             self.belief, self.position = self.belief.shifted(shift), self.position + shift
@@ -181,7 +181,7 @@ class Track:
             return Person(self.id, self.position, visible=False, last_seen=self.last_seen)
         robot = sighting.robot_eyes or sighting.camera.position
         self.looking.judge(stamp, robot - position, params.looking)
-        fresh = stamp - self._posed.get("skeleton_stamp", 0.0) <= params.hands.hold
+        fresh = stamp - self._skeleton_fields.get("skeleton_stamp", 0.0) <= params.hands.hold
         return Person(
             self.id,
             position,
@@ -190,7 +190,7 @@ class Track:
             last_seen=self.last_seen,
             looking=self.looking.active,
             speaking=self.is_speaking(stamp, params),
-            **(self._posed if fresh else {}),
+            **(self._skeleton_fields if fresh else {}),
         )
 
     def _colours_as_in(self, detection: Detection, params: TrackingParams) -> Appearance:
@@ -220,7 +220,7 @@ class Track:
         rules = params.gestures
         waving = any(gestures.is_waving(arm, rules) for arm in arms)
         rays = (gestures.pointing(arm, rules) for arm in arms)
-        self._posed = dict(  # noqa: C408
+        self._skeleton_fields = dict(  # noqa: C408
             skeleton=tuple(points.values()),
             skeleton_stamp=sighting.stamp,
             hands=tuple(arm.hand(params.hands) for arm in arms),

@@ -15,8 +15,6 @@ from icu_gaze.perception.tracking.params import TrackingParams
 from icu_gaze.perception.tracking.talkers import is_voice_unseen, with_talker
 from icu_gaze.perception.tracking.track import Track
 
-__all__ = ["Tracker", "TrackingParams"]
-
 SILENT_CAMERA = 1.0  # seconds after which its view no longer counts
 MISSED = 0.15  # seconds
 HALF_BODY = 0.3  # metres
