@@ -70,5 +70,5 @@ def test_the_example_task_is_the_bundled_one():
 def test_the_python_page_quotes_the_examples_as_they_are():
     files = [file.read_text() for file in ROOT.glob("examples/*.*")]
     blocks = re.findall("```(?:python|yaml)\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
-    assert len(blocks) == 5
+    assert len(blocks) == 6
     assert all(any(file.endswith(block) for file in files) for block in blocks)
