@@ -242,6 +242,7 @@ class TestSimulator:
 
         graph.wait_for(stopped, "the end of the recording")
         page.get_by_role("button", name="Start recording").wait_for()
+        graph.wait_for(lambda: "recorder" in graph.node.get_node_names(), "it to be discovered")
         graph.wait_for(lambda: not subscriptions_of(graph, "recorder"), "it to stand by")
         assert read_all(second)["/focus"]
         assert all((bag / "metadata.yaml").exists() for bag in bags.iterdir())
