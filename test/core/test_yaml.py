@@ -63,10 +63,10 @@ def test_a_closing_line_of_dashes_is_no_second_document(scenario):
         scenario(rest="---\nduration: 2")
 
 
-def test_an_emoji_is_read_unless_it_is_escaped_in_two_halves(scenario):
-    assert scenario(id_="Ana 😀").people[0].id == "Ana 😀"
+def test_an_emoji_may_be_escaped_as_json_does_it(scenario):
+    assert scenario(id_=json.dumps("Ana 😀")).people[0].id == "Ana 😀"
     with pytest.raises(InputError, match=r"line 3: .*Unicode"):
-        scenario(id_=json.dumps("Ana 😀"))
+        scenario(id_=r'"half \ud83d"')
 
 
 def test_a_non_breaking_space_in_any_place_of_a_space_is_named():
@@ -149,10 +149,9 @@ def test_a_range_in_the_wrong_order_is_refused(changes):
 
 
 @pytest.mark.parametrize(
-    ("count", "reason"),
-    [(201, "201 people at once"), (4000, "4,000 people are more than the limit of 2,000")],
+    ("count", "reason"), [(201, "201 people at once"), (4000, "line 2004: 2,001 people")]
 )
-def test_a_crowd_past_the_limit_is_refused(scenario, count, reason):
+def test_a_crowd_past_the_limit_is_refused_as_it_is_read(scenario, count, reason):
     with pytest.raises(InputError, match=reason):
         scenario(rest="".join(f"- {{id: p{n}, position: [1, 0, 1]}}\n" for n in range(count - 1)))
 

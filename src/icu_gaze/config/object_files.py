@@ -7,7 +7,7 @@ from typing import Annotated
 from icu_gaze.config.yaml_files import Point, between, checked, read_yaml
 from icu_gaze.core.errors import InputError, located
 from icu_gaze.core.geometry import Pose, Vec3
-from icu_gaze.core.system.limits import MOST_OBJECTS, at_most
+from icu_gaze.core.system.limits import MOST_OBJECTS
 from icu_gaze.core.task import ObjectOfInterest, Objects
 
 
@@ -44,8 +44,7 @@ def require_distinct(ids: list[str]) -> None:
 def load_objects(path: Path) -> Objects:
     """Without a `frame`, the objects are in the fixed frame."""
     with located(path):
-        file = checked(read_yaml(path), _File)
-        at_most(MOST_OBJECTS, len(file.objects), "objects")
+        file = checked(read_yaml(path, {"objects": MOST_OBJECTS}), _File)
         require_distinct([each.id for each in file.objects])
     return Objects(0.0, file.frame, tuple(each.at(Vec3(*each.position)) for each in file.objects))
 

@@ -26,8 +26,8 @@ LARGE = 1e6  # no length, time or weight that someone means is larger
 YAML_1_1 = re.compile(r"(?i)yes|no|on|off|[-+]?\d[\d.]*[_:][\d_:.]{1,20}")
 
 
-def read_yaml(path: Path) -> Any:
-    return parse_yaml(read_file(path))
+def read_yaml(path: Path, most: Mapping[str, int] | None = None) -> Any:
+    return parse_yaml(read_file(path), most)
 
 
 def yaml_1_1_meaning(value: object) -> object:

@@ -1,20 +1,22 @@
 """YAML's text, to values and back: YAML 1.2 for our own files, and ROS's dialect for parameters."""
 
+import json
 import re
 import unicodedata
 from collections import ChainMap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import yaml
 import yamlcore
 
-from icu_gaze.core.errors import InputError, warn_once
+from icu_gaze.core.errors import InputError, located, warn_once
 from icu_gaze.core.system.limits import DEEPEST_NESTING, MOST_VALUES, at_most, decoded
 
 TAG = "tag:yaml.org,2002:"
 ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u3000]"
 STRAY_SPACE = re.compile(f"(?:^-?|:) *({ODD_SPACE})|({ODD_SPACE})$")
+ESCAPED_PAIR = re.compile(r"(?i)(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}")
 
 
 class _AsTyped:
@@ -109,16 +111,16 @@ for _name, (_pattern, _read) in _ROS_SCALARS.items():
     _RosLoader.add_constructor(TAG + _name, lambda _, node, read=_read: read(node.value))
 
 
-def parse_yaml(source: str | bytes) -> Any:
-    """YAML 1.2, with every key as text."""
-    found = [each for each in _documents(source, _Loader) if each is not None]
+def parse_yaml(source: str | bytes, most: Mapping[str, int] | None = None) -> Any:
+    """YAML 1.2, with every key as text. `most` limits the lists under keys at the top."""
+    found = [each for each in _documents(source, _Loader, most or {}) if each is not None]
     if len(found) > 1:
         raise InputError(f"'---' divides it into {len(found)} documents, where one is expected")
     return found[0] if found else None
 
 
 def ros_documents(source: str | bytes) -> list[Any]:
-    return _documents(source, _RosLoader)
+    return _documents(source, _RosLoader, {})
 
 
 def ros_value(text: str) -> Any:
@@ -135,10 +137,12 @@ def ros_text(data: object, **options: Any) -> str:
     return str(yaml.dump(data, Dumper=_RosDumper, allow_unicode=True, **options))
 
 
-def _documents(source: str | bytes, loader: type[_Loader]) -> list[Any]:
+def _documents(source: str | bytes, loader: type[_Loader], most: Mapping[str, int]) -> list[Any]:
     text = source if isinstance(source, str) else decoded(source)
+    if loader is _Loader:  # JSON escapes an emoji in two halves, which libyaml and so ROS refuse
+        text = ESCAPED_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     try:
-        _check_events(text)
+        _check_events(text, most)
         return list(yaml.load_all(text, loader))
     except InputError:
         raise
@@ -158,12 +162,18 @@ def _documents(source: str | bytes, loader: type[_Loader]) -> list[Any]:
         raise InputError(f"not valid YAML: {error}") from None
 
 
-def _check_events(text: str) -> None:
+def _check_events(text: str, most: Mapping[str, int]) -> None:
     """Before anything is built. An alias counts in full: a few lines can mean a billion values."""
     values, sizes = 0, dict[str | None, int]()
     unclosed: list[tuple[str | None, int]] = []  # each collection's anchor, and `values` before it
+    top_key, entries = "", 0
     for event in yaml.parse(text, _Loader):
         line = event.start_mark.line + 1 if event.start_mark else 1
+        if len(unclosed) == 1 and isinstance(event, yaml.ScalarEvent):
+            top_key, entries = event.value, 0
+        elif len(unclosed) == 2 and top_key in most and isinstance(event, yaml.NodeEvent):
+            with located(f"line {line}"):
+                at_most(most[top_key], entries := entries + 1, top_key)
         if isinstance(event, yaml.CollectionEndEvent):
             anchor, before = unclosed.pop()
             sizes[anchor] = values - before

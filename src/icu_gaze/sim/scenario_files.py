@@ -116,7 +116,8 @@ def load_scenario(name_or_path: str | pathlib.Path) -> Scenario:
     path = find("scenario", name_or_path, "config/scenarios")
     rows = read_annotations(path) if path.suffix.lower() in SUFFIXES else None
     with located(path):
-        return parse_scenario(scenario_of(rows) if rows else read_yaml(path))
+        most = {"people": MOST_VISITORS, "objects": MOST_OBJECTS}
+        return parse_scenario(scenario_of(rows) if rows else read_yaml(path, most))
 
 
 def parse_scenario(data: object) -> Scenario:
