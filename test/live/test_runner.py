@@ -6,10 +6,10 @@ import math
 import signal
 import subprocess
 import sys
-import threading
 import time
 from copy import deepcopy
 from dataclasses import replace
+from threading import Event, Lock
 from types import SimpleNamespace
 
 import numpy as np
@@ -87,7 +87,7 @@ def test_a_script_holds_a_conversation_with_it(signer, hum):
 
 
 def test_the_motion_goes_on_while_an_image_hangs(signer, monkeypatch):
-    released = threading.Event()
+    released = Event()
     step = Perceiver.step
     monkeypatch.setattr(Perceiver, "step", lambda *given: released.wait() and step(*given))
     with Runner(signer, record=True) as robot:
@@ -133,7 +133,7 @@ class OwnServos:
 
     def __init__(self, head):
         self.head, self.joints, self.written = head, dict(head.rest), []
-        self.poses, self.lock = PoseHistory(), threading.Lock()
+        self.poses, self.lock = PoseHistory(), Lock()
         self.read()
 
     def read(self):
@@ -184,12 +184,50 @@ def test_motion_does_not_start_from_a_first_reading_that_is_wrong():
     assert abs(servos.written[0]["neck_pan"]) < 0.01
 
 
+def test_an_exit_in_a_scripts_servos_ends_the_script():
+    servos = OwnServos(load_head("bit_pan_tilt"))
+    servos.write = lambda _: sys.exit(3)
+    with pytest.raises(SystemExit, match="3"), Runner([], "bit_pan_tilt", servos) as robot:
+        robot.wait_for_engagement()
+
+
+def test_servos_that_block_hold_up_neither_the_script_nor_its_end():
+    servos, blocked, released = OwnServos(load_head("bit_pan_tilt")), Event(), Event()
+    robot = Runner([], "bit_pan_tilt", servos)
+    servos.write = lambda _: (blocked.set(), released.wait())
+    blocked.wait()
+    robot.set_state("listening")
+    with pytest.raises(InputError, match="does not return"):
+        robot.close()
+    released.set()
+
+
+def test_a_scripts_generator_of_images_is_closed_with_the_runner():
+    closed = Event()
+
+    def images():
+        try:
+            while True:
+                yield np.zeros((48, 64, 3), np.uint8)
+        finally:
+            closed.set()
+
+    with Runner(images()) as robot:
+        pass
+    closed.wait()
+    assert robot.people() == []
+
+
+IN_DEGREES = SimpleNamespace(read=lambda: {"neck_pan": 90, "neck_tilt": 0}, write=print)
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
         ({"source": [np.zeros((48, 64))]}, "must be uint8 of shape .* not float64"),
         ({"source": [], "servos": SimpleNamespace(read=dict, write=print)}, "no position for neck"),
         ({"source": [], "servos": SimpleNamespace(read=dict)}, "read.* and write"),
+        ({"source": [], "servos": IN_DEGREES}, "neck_pan.* in radians"),
     ],
 )
 def test_a_scripts_bad_images_or_servos_are_named(given, cause):

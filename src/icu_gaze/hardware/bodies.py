@@ -1,18 +1,21 @@
 """Real joints as the body of a session: those of the servo driver, or a script's own."""
 
 import logging
+import math
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from numbers import Real
 from typing import Protocol, runtime_checkable
 
-from icu_gaze.core.errors import InputError
+from icu_gaze.core.errors import InputError, warn_once
 from icu_gaze.core.problems import Problem
-from icu_gaze.expression.safety.feedback import unmeasured
 from icu_gaze.hardware.driver import ServoDriverNodeParams, load_driver
 from icu_gaze.hardware.parking import park_and_close
 from icu_gaze.head.model import Head
 from icu_gaze.head.trajectory import Trajectory
+
+SLOWEST_TICK = 0.09  # seconds
 
 
 @runtime_checkable
@@ -33,13 +36,29 @@ class ScriptedBody:
         self._head, self._joints = head, joints
         self.positions: dict[str, float] = {}
         self.commanded = dict(head.rest)
-        if missing := unmeasured(head, joints.read()):
-            raise InputError(f"the servos' read() gives no position for {', '.join(missing)}")
+        self._read_at: float | None = None
+        if lost := self._read():
+            raise InputError(lost)
+        self.positions = {}  # motion starts from two readings of its own
 
     def advance(self, t: float) -> None:
-        measured = self._joints.read()
-        lost = unmeasured(self._head, measured)
-        self.positions = {n: float(measured[n]) for n in self._head.joints if n not in lost}
+        if lost := self._read():
+            warn_once(f"{lost}, so the head waits")
+        if self._read_at is not None and t - self._read_at > SLOWEST_TICK:
+            warn_once("a tick was late, which slows the head: read() and write() must not block")
+        self._read_at = t
+
+    def _read(self) -> str:
+        """Takes the positions that can be believed, and says which cannot."""
+        measured, joints = self._joints.read(), self._head.joints
+        self.positions = {
+            name: float(at)
+            for name, joint in joints.items()
+            if isinstance(at := measured.get(name, math.nan), Real)
+            and joint.stops[0] - math.pi <= at <= joint.stops[1] + math.pi
+        }
+        lost = ", ".join(name for name in joints if name not in self.positions)
+        return lost and f"the servos' read() gives no position for {lost} that could be in radians"
 
     def command(self, trajectory: Trajectory, t: float) -> None:
         self.commanded = trajectory.next_positions(t)

@@ -89,13 +89,14 @@ class CameraSource:
         latest = -math.inf
         for image in self._images:
             if self._clock.stopped.is_set():
-                return
+                break
             stamp = self._clock.now() + self._stamp_offset
             if stamp - latest >= (DOZING if self._is_asleep else 1e-3):
                 latest = stamp
                 self._seen.put(self._perceiver.step(self._frame(image, stamp), self._focus))
                 if fault := self._perceiver.measurements[""].fault:
                     warn_once(fault)
+        del self._images  # which closes a generator, and so the camera that it holds
 
     def _frame(self, image: Pixels, stamp: float) -> Frame:
         params, head, base, (link, offset) = self._params, self._head, self.base(stamp), self._mount

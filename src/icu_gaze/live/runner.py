@@ -22,7 +22,7 @@ from icu_gaze.session.settings import Settings
 from icu_gaze.sim.servos import Servos
 from icu_gaze.web.screen import Screen, is_drawn
 
-CAMERA_PATIENCE = 2.0  # seconds; one that is lost can block for much longer
+PATIENCE = 2.0  # seconds; a lost camera, or a script's servos, can block for much longer
 
 
 class Runner(Controls):
@@ -57,7 +57,7 @@ class Runner(Controls):
         self._records: SimpleQueue[Decision | Tick] | None = SimpleQueue() if record else None
         self._decision: Decision | None = None
         self._outcomes: dict[str, Outcome] = {}
-        self._failure: Exception | None = None
+        self._failure: BaseException | None = None
         with ExitStack() as opened:
             body = self._open_body(servos, settings, opened)
             sight = settings.params("camera"), settings.params("perception")
@@ -76,6 +76,8 @@ class Runner(Controls):
         self._seeing = self._started(self._source.perceive)
         self._moving = self._started(lambda: deque(self._session, maxlen=0))
         self._wait(lambda: self._decision, None)
+        if self._failure:
+            self.close()
 
     def time(self) -> float:
         """Seconds since it started."""
@@ -120,11 +122,14 @@ class Runner(Controls):
 
     def _shut_down(self) -> None:
         self._clock.stopped.set()
-        self._moving.join()
+        # The servo driver always returns, and must have done so before it parks.
+        self._moving.join(PATIENCE if isinstance(self._session.body, ScriptedBody) else None)
         self._opened.close()
-        self._seeing.join(CAMERA_PATIENCE)
+        self._seeing.join(PATIENCE)
         if self._failure:
             raise self._failure
+        if self._moving.is_alive():
+            raise InputError("the servos' read() or write() does not return")
 
     def _open_body(self, servos: object, settings: Settings, opened: ExitStack) -> Body:
         if isinstance(servos, Joints):
@@ -141,7 +146,7 @@ class Runner(Controls):
         def guarded() -> None:
             try:
                 loop()
-            except Exception as error:
+            except BaseException as error:  # such as a sys.exit() in the script's own code
                 self._failure, self._closed = error, True
                 self._clock.stopped.set()
 

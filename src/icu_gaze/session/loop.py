@@ -93,7 +93,10 @@ class Session:
             rate, self.source.next_time, lambda: self._has_decided
         ):
             with self._lock:
-                records = [each for each in self._step(t, is_tick) if each]
+                decisions = [each for each in self._decisions(t) if each]
+            records: list[Decision | Tick] = (
+                [*decisions, self._move(t)] if is_tick else [*decisions]
+            )
             for record in records:
                 for sink in self._sinks:
                     sink(record)
@@ -109,14 +112,12 @@ class Session:
         stamp = self._watchdog.admit(people.stamp, t)
         return None if stamp is None else self._decide(restamped(people, stamp), t)
 
-    def _step(self, t: float, is_tick: bool) -> Iterator[Decision | Tick | None]:
+    def _decisions(self, t: float) -> Iterator[Decision | None]:
         for decision in self.source.deliver(self, t):
             self._has_decided = True
             yield decision
         if self._input_timeout and self._watchdog.stands_in(t, self._input_timeout):
             yield self._decide(People(t, FIXED_FRAME), t, blind=True)
-        if is_tick:
-            yield self._move(t)
 
     def _decide(self, people: People, t: float, *, blind: bool = False) -> Decision:
         self.joints |= self.body.positions
@@ -129,8 +130,9 @@ class Session:
         body, animator, now = self.body, self.pipeline.animator, self.clock.start + t
         body.advance(now)
         self.joints |= body.positions
-        if self._joint_guard.lets_move(animator, body.positions) and (
-            trajectory := self.pipeline.move(now, body.positions, self.source.base(t))
-        ):
+        with self._lock:  # not around the body's calls, which may wait for a thread that tells
+            may_move = self._joint_guard.lets_move(animator, body.positions)
+            trajectory = may_move and self.pipeline.move(now, body.positions, self.source.base(t))
+        if trajectory:
             body.command(animator.stamped(trajectory), now)
         return Tick(t, dict(body.commanded), dict(self.joints))
