@@ -89,3 +89,18 @@ def test_a_head_without_eyes_looks_away_by_less_than_a_narrow_camera_allows():
     yaw, pitch = aversion_of(replace(focus, aversion_yaw=-0.4, aversion_pitch=0.3), NeckParams())
     assert math.degrees(math.hypot(yaw, pitch)) < 7
     assert yaw / pitch == pytest.approx(-4 / 3)
+
+
+def test_a_radio_in_the_pauses_of_a_visitor_is_soon_ignored():
+    rows = listen({"ahead": 0.0}, lambda t: "ahead" if t % 8 < 4 else "radio", 120)
+    searching = [t for t, focus in rows if focus.cause == "voice"]
+    assert 0 < len(searching) < 0.1 * len(rows)
+
+
+def test_after_a_quiet_spell_old_noises_do_not_deafen_it():
+    def speaker(t):
+        return "radio" if t < 40 and t % 2 < 0.8 else "caller" if t > 55 else None
+
+    rows = listen({"ahead": 0.0, "caller": 1.0}, speaker, 62)
+    assert min(t for t, focus in rows if focus.cause == "voice" and t > 55) < 57
+    assert rows[-1][1].target == "caller"

@@ -99,3 +99,14 @@ def test_a_camera_that_never_turns_passes_unchanged():
     for stamp in (0.0, 0.1, 0.1, 5.0, 1.0):
         corrected = estimator.corrected(replace(frame, stamp=stamp), lambda _: ())
         assert (corrected.pose, corrected.camera, corrected.pose_error) == (OPTICAL, GUESS, 0)
+
+
+@pytest.mark.parametrize("true_pose", [lambda t: glancing(0), lambda t: glancing(0.37 * t)])
+def test_a_picture_that_does_not_follow_the_joints_is_named(true_pose):
+    calibration, _ = watch(true_pose, seconds=14)
+    assert "does not follow the head's turns" in calibration.measurement.fault
+
+
+def test_a_lens_that_was_learnt_from_a_hindered_turn_is_mended():
+    calibration, _ = watch(lambda t: glancing(t - 0.1, *[0.4 if t < 3 else 1] * 2), seconds=16)
+    assert math.degrees(calibration.measurement.hfov) == pytest.approx(70, rel=0.1)

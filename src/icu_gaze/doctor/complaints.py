@@ -18,8 +18,8 @@ ADVICE: dict[ProblemCode, str] = {
 CURES: dict[ProblemCode, str] = {
     "no_transform": "Start robot_state_publisher or our state_publisher, and publish the camera's "
     "mounting; check frame_prefix, fixed_frame and camera.frame",
-    "wrong_direction": "Set the camera's mirror or rotate, or correct the servo's direction "
-    "or the joint's axis in the URDF",
+    "wrong_direction": "Check the camera's mount, mirror and rotate, or correct the servo's "
+    "direction or the joint's axis in the URDF",
     "stale_transform": "Check that joint_states and odometry still arrive",
     "no_urdf": "Start robot_state_publisher, or correct urdf_topic in the profile",
     "bad_encoding": "Change the driver's pixel format, to rgb8 for one",

@@ -19,6 +19,8 @@ from icu_gaze.perception.tracking.tracker import SILENT_CAMERA, Tracker
 from icu_gaze.perception.video.frame import Frame
 from icu_gaze.perception.video.window import Spot
 
+LONGEST_STEP_BACK = 5.0  # seconds; further, and it is the clock that has jumped
+
 
 class Perceiver:
     """The perception stage: a `Detector` for each camera, and the one `Tracker` that they feed."""
@@ -62,6 +64,8 @@ class Perceiver:
         Cameras differ in `frame.source`, and those that are sending share the budget equally.
         """
         source = frame.source
+        if frame.stamp < self._stamps.get(source, frame.stamp) - LONGEST_STEP_BACK:
+            self.reset()
         frame = self.corrected = self._correct(frame)
         others = [stamp for name, stamp in self._stamps.items() if name != source]
         # An image may come just after another camera's later one, and the tracker cannot go back.

@@ -17,6 +17,8 @@ PAUSE = 0.4  # seconds of silence, after which the voice may be someone else's
 LONGEST_TRY = 3.0  # seconds, after which a place counts as tried although the neck never got there
 LONGEST_SEARCH = 15.0  # seconds of a voice whose speaker is never found
 FIRST_BACKOFF, LONGEST_BACKOFF = 20.0, 320.0  # seconds; a radio is ignored longer each time
+FALSE_ALARMS = 1  # in a row are forgiven, since lips are missed at times
+FORGETTING = 10.0  # seconds of quiet, after which a voice is news again
 OVERSHOOT = 0.7  # of half the view, by which a search turns past the nearest untried bearing
 
 
@@ -46,9 +48,17 @@ class VoiceSearch(Rule):
     backoff: float = 0.0
     """For how long voices were ignored after the last search that found nobody."""
     ignores_until: float = -math.inf
+    left: list[str] | None = None
+    """Those who were in view when the running search began."""
+    false_alarms: int = 0
+    """How many searches in a row have ended at one of those."""
+    quiet_for: float = 0.0
+    """Since any voice was heard, even one that is ignored."""
 
     def observe(self, scene: Scene) -> None:
-        found = any(each.visible and each.speaking for each in scene.people.values())
+        speakers = [each.id for each in scene.people.values() if each.visible and each.speaking]
+        self._judge_searches(speakers, scene)
+        found = bool(speakers)
         heard = scene.floor.hears_unseen_voice(scene.t) and scene.t >= self.ignores_until
         self.silence = 0.0 if found or heard else self.silence + scene.dt
         self.after_pause = not found and (self.after_pause or not heard)
@@ -57,11 +67,11 @@ class VoiceSearch(Rule):
             self.heard_for, self.watched, self.covered = 0.0, {}, [0.0] * len(BEARINGS)
         elif heard:
             self._watch(scene)
-        if (look := scene.look) and is_search(look):
-            self.backoff *= not found
-            # Through a pause it stays, since the voice may go on from there.
-            if found or scene.floor.robot_speaks or self._has_tried(look, scene):
-                scene.look = replace(look, duration=0.0)
+        if not (look := scene.look) or not is_search(look):
+            return
+        # Through a pause it stays, since the voice may go on from there.
+        if found or scene.floor.robot_speaks or self._has_tried(look, scene):
+            scene.look = replace(look, duration=0.0)
 
     def plan(self, scene: Scene) -> Plan:
         if not (scene.params.exploring.enabled and scene.events.head_camera_fov) or self.silence:
@@ -76,9 +86,26 @@ class VoiceSearch(Rule):
         if look is None and self.unexplained_for < LONGEST_SEARCH:
             look = self._into_the_room(scene)
         if look is None:
-            self.backoff = clamp(2 * self.backoff, FIRST_BACKOFF, LONGEST_BACKOFF)
-            self.ignores_until, self.unexplained_for = scene.t + self.backoff, 0.0
+            self._back_off(scene)
+        elif self.left is None:
+            self.left = [id_ for id_, person in scene.people.items() if person.visible]
         return (look,) if look else ()
+
+    def _judge_searches(self, speakers: list[str], scene: Scene) -> None:
+        """A radio is heard in each pause of a visitor's, and their next word ends each search."""
+        is_quiet = not (speakers or scene.floor.hears_unseen_voice(scene.t))
+        self.quiet_for = self.quiet_for + scene.dt if is_quiet else 0.0
+        if speakers and self.left is not None and speakers[0] in self.left:
+            self.left, self.false_alarms = None, self.false_alarms + 1
+            if self.false_alarms > FALSE_ALARMS:
+                self._back_off(scene)
+        elif (speakers and self.left is not None) or self.quiet_for > FORGETTING:
+            self.left, self.false_alarms, self.unexplained_for = None, 0, 0.0
+            self.backoff, self.ignores_until = 0.0, -math.inf
+
+    def _back_off(self, scene: Scene) -> None:
+        self.backoff = clamp(2 * self.backoff, FIRST_BACKOFF, LONGEST_BACKOFF)
+        self.ignores_until, self.unexplained_for, self.left = scene.t + self.backoff, 0.0, None
 
     def _watch(self, scene: Scene) -> None:
         self.heard_for += scene.dt

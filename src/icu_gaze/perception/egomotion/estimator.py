@@ -63,7 +63,7 @@ class EgomotionEstimator:
         """The turn since the image before, from which the calibration learns."""
         before, dt = self._previous.stamp, frame.stamp - self._previous.stamp
         matches = self._odometry.match(frame.image, walkers)
-        turn = matches.rotation(self.calibration.camera) if matches and dt <= LONGEST_GAP else None
+        turn = self.calibration.rotation(matches) if matches and dt <= LONGEST_GAP else None
         earlier = self._history.at(before)
         reported_turn = earlier.orientation.angle_to(frame.pose.orientation)
         joints_turn = reported_turn > 2 * SLOW * dt
@@ -73,7 +73,7 @@ class EgomotionEstimator:
             parallax = earlier.position.distance(frame.pose.position) / NEAREST_WALL
             if parallax < max(turn.norm(), reported_turn, STILL) / 2:
                 reported = self._history.turns(before - DELAYS, frame.stamp - DELAYS)
-                self.calibration.add(matches, turn, reported)
+                self.calibration.add(matches, turn, reported, reported_turn)
         return turn
 
     def _filtered(self, stamp: float, turn: Vec3 | None) -> tuple[Pose, float]:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.geometry import Vec3, clamp
 from icu_gaze.perception.egomotion.visual_odometry import Matches
 from icu_gaze.perception.networks.models import Points
 from icu_gaze.perception.video.camera import Camera
@@ -26,6 +26,9 @@ PLAUSIBLE = 4.0  # the most by which a delay's cost may exceed the best one's
 SHARP = 0.07  # seconds between the plausible delays, for the best to count as measured
 WORST_FIT = 0.35  # of the measured turning, that the joints may leave unexplained
 GAINS = 0.3, 3.5  # beyond these, it is no lens that is at fault
+STILL_TURN = 1.0  # radians of the joints' turning, in which a picture must have moved
+UNFITTED_TURN = 4.0  # and in which its delay must have been found
+MOST_REJECTIONS, REJECTION_MEMORY = 3.0, 0.95  # recent images, and their weight one image later
 LENS_MEMORY = 4.0  # radians of turning over which the focal length is averaged
 LENS_STEP = 0.02  # a smaller change of the focal length is not worth moving everyone for
 # Near walls slide further than the lens alone says, so a calibration is believed up to this error.
@@ -38,6 +41,10 @@ CAUSES: dict[tuple[Axis, ...], str] = {
     ("tilt",): "the tilt servo is reversed",
     AXES: "the camera is upside down, or both servos are reversed",
 }
+UNEXPLAINED = (
+    "the picture does not follow the head's turns: the camera is not on the head, its picture is "
+    "frozen or over a second late, or the neck does not move"
+)
 
 
 @dataclass(frozen=True)
@@ -50,8 +57,13 @@ class CameraMeasurement:
     reversed: tuple[Axis, ...] = ()
     """The turns for which the picture slides the wrong way."""
 
+    is_unexplained: bool = False
+    """Whether the head has turned far, and no delay or lens fits what the picture did."""
+
     @property
     def fault(self) -> str:
+        if self.is_unexplained:
+            return UNEXPLAINED
         return f"the picture moves the wrong way: {CAUSES[self.reversed]}" if self.reversed else ""
 
 
@@ -66,21 +78,37 @@ class SelfCalibration:
     """Fits the delay and the lens to the latest turns."""
 
     def __init__(self, stated: Camera) -> None:
-        self.stated = self.camera = stated
-        """`camera` is the one to use."""
+        self.stated = stated
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self.camera = self.stated
+        """The one to use."""
         self.measurement = CameraMeasurement()
+        self._rejections = self._unfitted = self._unfitted_seen = 0.0
         self._samples: deque[_Sample] = deque(maxlen=SAMPLES)
         self._zoom, self._turned, self._is_averaging = 1.0, 0.0, False
 
-    def add(self, matches: Matches, seen: Vec3, reported: Points) -> None:
-        """`seen` is the turn that `matches` give with `camera`."""
+    def rotation(self, matches: Matches) -> Vec3 | None:
+        """A lens that was learnt wrongly would reject the very turns that could mend it."""
+        turn = matches.rotation(self.camera)
+        is_rejected = turn is None and self.camera != self.stated and matches.rotation(self.stated)
+        self._rejections = self._rejections * REJECTION_MEMORY + bool(is_rejected)
+        if self._rejections > MOST_REJECTIONS:
+            self._start_afresh()
+        return turn
+
+    def add(self, matches: Matches, seen: Vec3, reported: Points, joints_turn: float) -> None:
+        """`seen` is the `rotation` of `matches`, and `joints_turn` the joints' angle meanwhile."""
         self._samples.append(_Sample(matches, seen, reported))
+        self._watch_for_misfit(seen.norm(), joints_turn)
         seens = np.array([each.seen[:2] for each in self._samples])
         if np.abs(seens).sum() < LEAST_TURN or len(seens) < LEAST_SAMPLES:
             return
         fit = _fitted(seens, np.stack([each.reported for each in self._samples], axis=1))
         if fit is None:
             return
+        self._unfitted = self._unfitted_seen = 0.0
         self._learn_lens(fit.gain, seen.norm())
         hfov = _zoomed(self.stated, self._zoom).fov[0]
         wrong = tuple(
@@ -90,13 +118,19 @@ class SelfCalibration:
         )
         self.measurement = CameraMeasurement(fit.delay, hfov, wrong)
 
+    def _watch_for_misfit(self, seen: float, reported: float) -> None:
+        self._unfitted, self._unfitted_seen = self._unfitted + reported, self._unfitted_seen + seen
+        stands_still = self._unfitted > STILL_TURN and self._unfitted_seen < self._unfitted / 10
+        if stands_still or (self._unfitted > UNFITTED_TURN and self.measurement.delay is None):
+            self.measurement = replace(self.measurement, is_unexplained=True)
+
     def _learn_lens(self, gain: float, turn: float) -> None:
         used = self.camera.fx / self.stated.fx
         self._turned = min(self._turned + turn, LENS_MEMORY)
         # Until a sample has been dropped, the latest fit holds all that is known.
         share = turn / self._turned if len(self._samples) == SAMPLES or self._is_averaging else 1.0
         self._is_averaging = share < 1
-        self._zoom += (gain * used - self._zoom) * share
+        self._zoom = clamp(self._zoom + (gain * used - self._zoom) * share, *GAINS)
         believed = not _is_guessed(self.stated) and abs(self._zoom - 1) < CALIBRATED_TOLERANCE
         wanted = 1.0 if believed else self._zoom
         if abs(wanted / used - 1) > LENS_STEP:
