@@ -104,3 +104,13 @@ def test_after_a_quiet_spell_old_noises_do_not_deafen_it():
     rows = listen({"ahead": 0.0, "caller": 1.0}, speaker, 62)
     assert min(t for t, focus in rows if focus.cause == "voice" and t > 55) < 57
     assert rows[-1][1].target == "caller"
+
+
+def test_lips_that_are_read_late_do_not_deafen_it_to_the_next_speaker():
+    def speaker(t):
+        if t >= 12:
+            return "caller"
+        return "unread lips" if t % 4 < 0.65 else "ahead" if t % 4 < 3 else None
+
+    rows = listen({"ahead": 0.0, "caller": 0.7}, speaker, 15, known=("caller",))
+    assert tried([row for row in rows if row[0] > 12]) == ["caller"]

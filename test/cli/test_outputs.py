@@ -12,7 +12,8 @@ import cv2
 import numpy as np
 import pytest
 
-from icu_gaze.cli.main import COMMANDS, main
+from icu_gaze.cli.main import NAMES, main
+from icu_gaze.cli.main import command as module_of
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.outputs import replacing
 
@@ -97,7 +98,7 @@ def test_every_command_that_has_an_output_is_tried_here():
         return "--out" in parser.format_usage()
 
     tried = {command.split()[0] for command in WRITERS} | NEVER_REPLACE
-    assert {name for name, module in COMMANDS.items() if writes(module)} <= tried
+    assert {name for name in NAMES if writes(module_of(name))} <= tried
 
 
 @pytest.mark.parametrize("command", [each for each, inputs in WRITERS.items() if inputs])

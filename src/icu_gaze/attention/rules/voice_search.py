@@ -48,8 +48,8 @@ class VoiceSearch(Rule):
     backoff: float = 0.0
     """For how long voices were ignored after the last search that found nobody."""
     ignores_until: float = -math.inf
-    left: list[str] | None = None
-    """Those who were in view when the running search began."""
+    ruled_out: list[str] | None = None
+    """Those whom the running search had tried when it turned to the room. None between searches."""
     false_alarms: int = 0
     """How many searches in a row have ended at one of those."""
     quiet_for: float = 0.0
@@ -87,25 +87,25 @@ class VoiceSearch(Rule):
             look = self._into_the_room(scene)
         if look is None:
             self._back_off(scene)
-        elif self.left is None:
-            self.left = [id_ for id_, person in scene.people.items() if person.visible]
+        elif not self.ruled_out:
+            self.ruled_out = [] if look.event.target else list(scene.people)
         return (look,) if look else ()
 
     def _judge_searches(self, speakers: list[str], scene: Scene) -> None:
         """A radio is heard in each pause of a visitor's, and their next word ends each search."""
         is_quiet = not (speakers or scene.floor.hears_unseen_voice(scene.t))
         self.quiet_for = self.quiet_for + scene.dt if is_quiet else 0.0
-        if speakers and self.left is not None and speakers[0] in self.left:
-            self.left, self.false_alarms = None, self.false_alarms + 1
+        if speakers and self.ruled_out is not None and speakers[0] in self.ruled_out:
+            self.ruled_out, self.false_alarms = None, self.false_alarms + 1
             if self.false_alarms > FALSE_ALARMS:
                 self._back_off(scene)
-        elif (speakers and self.left is not None) or self.quiet_for > FORGETTING:
-            self.left, self.false_alarms, self.unexplained_for = None, 0, 0.0
+        elif (speakers and self.ruled_out is not None) or self.quiet_for > FORGETTING:
+            self.ruled_out, self.false_alarms, self.unexplained_for = None, 0, 0.0
             self.backoff, self.ignores_until = 0.0, -math.inf
 
     def _back_off(self, scene: Scene) -> None:
         self.backoff = clamp(2 * self.backoff, FIRST_BACKOFF, LONGEST_BACKOFF)
-        self.ignores_until, self.unexplained_for, self.left = scene.t + self.backoff, 0.0, None
+        self.ignores_until, self.unexplained_for, self.ruled_out = scene.t + self.backoff, 0.0, None
 
     def _watch(self, scene: Scene) -> None:
         self.heard_for += scene.dt
