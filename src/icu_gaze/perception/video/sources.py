@@ -190,21 +190,21 @@ def _open_device(device: Path, width: int, height: int, fps: float) -> cv2.Video
         raise InputError(f"camera {device} does not exist: plug one in, or name a video file")
     if linux and not os.access(device, os.R_OK | os.W_OK):
         raise InputError(f"no permission to use camera {device}: join the group 'video'")
-    with quietly():
-        if linux:
-            capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
-        else:
-            capture = cv2.VideoCapture(int(re.sub(r"\D", "", device.name) or 0))
-        # Uncompressed, many webcams give only 5 to 10 images a second. The format decides which
-        # sizes there are, and both decide which rates, so they are asked for in that order.
-        capture.set(cv2.CAP_PROP_FOURCC, MJPG)
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
-        capture.set(cv2.CAP_PROP_FPS, fps)
-        capture.set(cv2.CAP_PROP_BUFFERSIZE, BUFFERS)
-        if linux and capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
-            # OpenCV's decoder prints a warning for each JPEG that is padded, as many webcams' are.
-            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # our errors say more
+    if linux:
+        capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
+    else:
+        capture = cv2.VideoCapture(int(re.sub(r"\D", "", device.name) or 0))
+    # Uncompressed, many webcams give only 5 to 10 images a second. The format decides which
+    # sizes there are, and both decide which rates, so they are asked for in that order.
+    capture.set(cv2.CAP_PROP_FOURCC, MJPG)
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
+    capture.set(cv2.CAP_PROP_FPS, fps)
+    capture.set(cv2.CAP_PROP_BUFFERSIZE, BUFFERS)
+    if linux and capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
+        # OpenCV's decoder prints a warning for each JPEG that is padded, as many webcams' are.
+        capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
     return capture
 
 
@@ -212,8 +212,7 @@ def _captured(capture: cv2.VideoCapture) -> Iterator[Pixels]:
     """A device's images, without the damaged ones that USB delivers now and then."""
     damaged = 0
     try:
-        with quietly():
-            found, data = capture.read()
+        found, data = capture.read()
         while found and damaged < MOST_DAMAGED:
             try:
                 image, damaged = _rgb(data) if data.ndim == 3 else _from_jpeg(data.tobytes()), 0
