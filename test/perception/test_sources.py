@@ -17,7 +17,6 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import OPTICAL
 from icu_gaze.perception.video.camera import Camera
 from icu_gaze.perception.video.sources import Recording, Webcam
-from icu_gaze.perception.video.streams import without_password
 
 
 def write_video(path, picture, codec, pixel_aspect=1, frames=3):
@@ -101,7 +100,7 @@ def test_a_calibration_of_another_shape_is_cut_to_fit_and_named_once(tmp_path, c
 def test_a_stream_is_read_from_its_first_frame_to_its_last(portrait):
     with mjpeg_camera(portrait[..., ::-1], frames=6) as camera:
         images = list(Recording(camera.url))
-        with pytest.raises(InputError, match=r"ann:\*\*\*@127.0.0.1:\d+/video: no video comes"):
+        with pytest.raises(InputError, match=r"://\*\*\*@127.0.0.1:\d+/video: no video comes"):
             Recording(camera.url.replace(PASSWORD, "wrong"))
     assert len(images) == 6
     assert cv2.absdiff(images[0], portrait).mean() < 3
@@ -162,16 +161,3 @@ def test_a_webcam_is_asked_for_mjpg_first_and_read_quietly(monkeypatch, capfd, p
 def test_a_device_without_images_leads_to_the_raspberry_pis_stream():
     with pytest.raises(InputError, match=r"gives no images: .*Raspberry Pi.*docs/cameras\.md"):
         Webcam(Path("/dev/null"), 640, 480, 30)
-
-
-@pytest.mark.parametrize(
-    ("source", "shown"),
-    [
-        ("rtsp://ann:s@c/r:t@camera:554/main", "rtsp://ann:***@camera:554/main"),
-        ("http://camera/video?user=ann&pwd=secret&n=1", "http://camera/video?user=ann&pwd=***&n=1"),
-        ("http://camera:81/video", "http://camera:81/video"),
-        ("key=value.mp4", "key=value.mp4"),
-    ],
-)
-def test_a_password_is_hidden(source, shown):
-    assert without_password(source) == shown

@@ -60,7 +60,7 @@ def test_a_stream_is_turned_mirrored_and_opened_again_and_its_password_is_told_t
         graph.wait_for(lambda: "has stopped giving images" in node.output, "a warning")
         camera.picture, camera.on = picture // 2, True
         graph.wait_for(lambda: round(images[-1].data[0], -2) == 100, "pictures again")
-    assert "ann:***@" in saved[0].parameters
+    assert "://***@" in saved[0].parameters
     assert PASSWORD not in node.output + saved[0].parameters
 
 

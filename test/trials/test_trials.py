@@ -59,6 +59,28 @@ def test_the_orders_stay_balanced_whatever_the_ids_are():
     assert [choose_order(f"P{n:02}", 6, []) for n in range(1, 8)] == [1, 2, 3, 4, 5, 6, 1]
 
 
+def test_a_cameras_password_reaches_the_launch_but_no_file_of_the_participant(tmp_path):
+    url = "rtsp://ann:hunter2@door/main?token=hunter2"
+    (tmp_path / "own.yaml").write_text(f"/**/camera: {{ros__parameters: {{source: '{url}'}}}}")
+    (tmp_path / "study.yaml").write_text(f"{GOOD}params: own.yaml")
+    design = load_design(tmp_path / "study.yaml", {"source": url})
+    attempt = enrolled(tmp_path / "data", design).begin(1)
+    given = attempt.write_parameters(is_puzzle=False)
+    assert url in given.read_text()
+    attempt.note_change("source", url)
+    attempt.end("done", 1.0)
+    assert not given.exists()
+    result = json.loads((attempt.folder / "result.json").read_text())
+    assert result["arguments"] == {"source": "rtsp://***@door/main?token=***"}
+    assert not [each for each in (tmp_path / "data").rglob("*.*") if "hunter" in each.read_text()]
+    assert enrolled(tmp_path / "data", design).is_done(1)
+
+
+def enrolled(out, design):
+    with (participant := Participant(out, "P01", design)).present():
+        return participant
+
+
 def play(attempt):
     """The trial's parameter file, on the stages and the puzzle, without their nodes."""
     file, head = attempt.write_parameters(is_puzzle=True), load_head("bit")

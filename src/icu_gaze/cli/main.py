@@ -10,10 +10,12 @@ from importlib.util import find_spec
 from io import TextIOWrapper
 from pathlib import Path
 from types import ModuleType
+from typing import NoReturn
 
 from icu_gaze import __version__
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.outputs import protecting
+from icu_gaze.core.system.privacy import keep_ros_local, redacted
 from icu_gaze.core.system.stopping import INTERRUPTED
 
 ON_FILES = ("track", "listen", "simulate", "replay", "repair", "report", "render", "sweep", "score")
@@ -28,14 +30,17 @@ OUTPUTS = ("out", "annotated", "check")
 """The arguments that name what a command may write. Whatever else they name is an input."""
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(redacted(message))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    # The wheels would otherwise announce a robot's controls to the whole network. A sourced ROS 2
-    # keeps its own setting, which the robot's other nodes share.
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    keep_ros_local()
     if isinstance(sys.stdout, TextIOWrapper):  # a person's name may not fit the locale
         sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="icu: %(message)s")
-    parser = argparse.ArgumentParser(prog="icu", description="Believable gaze for a robot head.")
+    parser = _Parser(prog="icu", description="Believable gaze for a robot head.")
     parser.add_argument("--version", action="version", version=f"icu {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     argv = sys.argv[1:] if argv is None else argv
@@ -58,7 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, BrokenPipeError):
         return INTERRUPTED
     except (InputError, OSError) as error:  # the latter such as no room for a temporary file
-        print(f"icu {args.command}: {error}", file=sys.stderr)
+        print(redacted(f"icu {args.command}: {error}"), file=sys.stderr)
         return 1
 
 

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from icu_gaze.core.problems import ProblemCode
+from icu_gaze.core.system.privacy import redacted
 
 LONGEST_MESSAGE, LONGEST_WORD = 1000, 200  # characters
 
@@ -15,7 +16,7 @@ class InputError(ValueError):
     """A bad file, value or device. Its message is one line that names the cause."""
 
     def __init__(self, message: object = "", code: ProblemCode = "other") -> None:
-        """It may quote the input, which can be of any length and hold any character."""
+        """It may quote the input, which can be of any length and hold anything, even a password."""
         self.code: ProblemCode = code
         words = _shortened(str(message), LONGEST_MESSAGE).split(" ")
         line = " ".join(_shortened(word, LONGEST_WORD) for word in words)
@@ -28,6 +29,7 @@ def shown(value: object) -> str:
 
 
 def _shortened(text: str, most: int) -> str:
+    text = redacted(text)  # first, since half of a URL may not be known for one
     return text if len(text) <= most else f"{text[: most // 2 - 2]}...{text[-most // 2 + 2 :]}"
 
 
@@ -44,7 +46,9 @@ def not_among(what: str, name: object, valid: Iterable[str]) -> InputError:
     """The same, where the valid names are few enough to list, or the user cannot look them up."""
     names = list(valid)
     listed = ", ".join(names) or "none at present"
-    return InputError(f"{unknown(what, str(name)[:60], names)}; the valid ones are {listed:.800}")
+    return InputError(
+        f"{unknown(what, _shortened(str(name), 60), names)}; the valid ones are {listed:.800}"
+    )
 
 
 @contextmanager
@@ -58,4 +62,4 @@ def located(place: object) -> Iterator[None]:
 
 @cache  # the same file is read for each stage, or played again and again
 def warn_once(text: str) -> None:
-    logging.warning("%s", text)
+    logging.warning("%s", redacted(text))

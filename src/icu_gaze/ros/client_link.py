@@ -12,6 +12,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, SpeechLevel
+from icu_gaze.core.system.privacy import keep_ros_local
 from icu_gaze.messages.topics import SIDE_INPUTS
 from icu_gaze.ros.runtime.messages import message_type, to_message
 from icu_gaze.ros.runtime.node import LATCHED
@@ -30,6 +31,7 @@ class ClientLink:
     def __init__(self, namespace: str, changed: Condition) -> None:
         self.heard: dict[str, Any] = {}
         """The latest message on each topic, and the head's `profile`."""
+        keep_ros_local()
         self._changed, self._context = changed, rclpy.Context()
         rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
         self._node = node = rclpy.create_node(

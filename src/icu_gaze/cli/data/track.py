@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from icu_gaze.config.params import Declaration, updated
 from icu_gaze.core.geometry import OPTICAL
 from icu_gaze.core.system.outputs import protecting, refuse_input, replacing
+from icu_gaze.core.system.privacy import is_url
 from icu_gaze.core.system.stopping import catch_stops
 from icu_gaze.perception.networks.versions import RUNTIMES
 
@@ -49,7 +50,6 @@ def run(args: argparse.Namespace) -> int:
     from icu_gaze.perception.perceiver import Perceiver
     from icu_gaze.perception.video.camera import Camera
     from icu_gaze.perception.video.sources import Recording, image_files
-    from icu_gaze.perception.video.streams import is_url
     from icu_gaze.perception.video.upright import turned
 
     params = load(args.params, "perception")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from icu_gaze.config.params import updated
 from icu_gaze.core.errors import InputError, unknown
+from icu_gaze.core.system.privacy import redacted
 from icu_gaze.hardware.calibration.backups import BackedUpFile
 from icu_gaze.hardware.calibration.dialogue import CalibrationDialogue
 from icu_gaze.hardware.calibration.fitted_head import aimed_urdf, fitted_profile
@@ -48,8 +49,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from icu_gaze.perception.video.streams import without_password  # it loads OpenCV
-
     profile, file = read_profile(args.head), BackedUpFile(args.out.expanduser())
     head, path = profile.head(), file.path
     file.check()
@@ -91,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
     arguments = [
         f"head:={head_name}",
         f"servos:={path}",
-        f"source:={without_password(args.source)}",
+        f"source:={redacted(args.source)}",
     ]
     if calibration.camera and turns_with_gaze(head, calibration.camera.link):
         arguments.append("mount:=head")
@@ -101,7 +100,7 @@ def run(args: argparse.Namespace) -> int:
     if args.mirror:
         arguments.append("mirror:=true")
     print(f"\n{path} is saved. To start:\n  icu launch robot {shlex.join(arguments)}")
-    alone = ["--head", head_name, "--servos", str(path), "--source", without_password(args.source)]
+    alone = ["--head", head_name, "--servos", str(path), "--source", redacted(args.source)]
     print(f"Or, without ROS:\n  icu run {shlex.join(alone)}")
     if not calibration.camera:
         print("If it looks past you, run this command again with --aim.")

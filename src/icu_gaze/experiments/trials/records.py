@@ -10,19 +10,21 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from icu_gaze.config.param_files import PARAMETERS
 from icu_gaze.config.yaml_text import ros_text
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.outputs import replacing
+from icu_gaze.core.system.privacy import redacted
 from icu_gaze.core.system.spreadsheets import cell
 from icu_gaze.experiments.puzzle.log import words_in
 from icu_gaze.experiments.trials.design import Design
 from icu_gaze.experiments.trials.orders import choose_order
 
 MARKER, RESULT = "participant.json", "result.json"
-UNFINISHED = ("interrupted", "launch_failed")
+UNFINISHED = ("interrupted", "launch_failed", "plugin_failed")
 """The outcomes after which a trial is run again."""
 
 
@@ -84,11 +86,11 @@ class Participant:
             raise InputError(f"{self.id} began other trials ({', '.join(planned):.200}): {cure}")
         now: dict[str, list[object]] = {}  # a trial may be listed more than once
         for trial in self.trials.values():
-            now.setdefault(str(trial), []).append(json.loads(json.dumps(trial.settings)))
+            now.setdefault(str(trial), []).append(redacted(json.loads(json.dumps(trial.settings))))
         for file in sorted(self.folder.parent.glob(f"*/*/{RESULT}")):
             result = _read(file)
             name = f"{result.get('name')} ({result.get('condition')})"
-            if name in now and result.get("settings") not in now[name]:
+            if name in now and redacted(result.get("settings")) not in now[name]:
                 raise InputError(f"{name} had other parameters in {file.parent}: {cure}")
 
 
@@ -100,6 +102,7 @@ class Attempt:
         self._participant, self._number = participant, number
         self._started = time.strftime("%FT%T%z")
         self._changes: dict[str, object] = {}
+        self._private: TemporaryDirectory[str] | None = None
         folder.mkdir()
 
     @property
@@ -118,7 +121,11 @@ class Attempt:
         # ROS refuses a file without a parameter.
         sections = sections or {"/**": {PARAMETERS: {"use_sim_time": False}}}
         with replacing(path := self.folder / "params.yaml") as draft:
-            draft.write_text(ros_text(sections), encoding="utf-8")
+            draft.write_text(ros_text(redacted(sections)), encoding="utf-8")
+        if redacted(sections) != sections:  # the nodes need what the published folder must lack
+            self._private = TemporaryDirectory()
+            path = Path(self._private.name, path.name)
+            path.write_text(ros_text(sections), encoding="utf-8")
         return path
 
     def note_change(self, name: str, value: object) -> None:
@@ -129,6 +136,8 @@ class Attempt:
         _append(self.folder / "log.csv", self._labels() | row)
 
     def end(self, outcome: str, seconds: float) -> None:
+        if self._private:
+            self._private.cleanup()
         self.log(seconds, "end", detail=outcome)
         row = self._labels() | {"started": self._started, "seconds": round(seconds, 1)}
         row |= {"outcome": outcome, "folder": self.folder.name}
@@ -151,7 +160,7 @@ class Attempt:
 
 def _append(path: Path, row: Mapping[str, object]) -> None:
     with path.open("a", encoding="utf-8", newline="") as file:
-        rows = [map(cell, row.values())]
+        rows = [map(cell, redacted([*row.values()]))]
         csv.writer(file).writerows(rows if file.tell() else [row.keys(), *rows])
 
 
@@ -163,8 +172,9 @@ def _protect(*paths: Path) -> None:
 
 
 def _write(path: Path, data: Mapping[str, object]) -> None:
+    text = json.dumps(redacted(dict(data)), indent=1, ensure_ascii=False)
     with replacing(path) as draft:
-        draft.write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+        draft.write_text(text + "\n", encoding="utf-8")
 
 
 def _read(path: Path) -> dict[str, Any]:

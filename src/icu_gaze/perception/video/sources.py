@@ -21,13 +21,13 @@ from PIL import Image
 from icu_gaze.core.errors import InputError, located, warn_once
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.system.limits import LARGEST_IMAGE
+from icu_gaze.core.system.privacy import is_url, redacted
 from icu_gaze.core.system.quiet import quietly
 from icu_gaze.perception.networks.models import Pixels
 from icu_gaze.perception.video.camera import Camera
 from icu_gaze.perception.video.decoder import USUAL_FPS, Video
 from icu_gaze.perception.video.encodings import check_size, depth_from
 from icu_gaze.perception.video.frame import Depth, Frame
-from icu_gaze.perception.video.streams import is_url, without_password
 from icu_gaze.perception.video.upright import mirrored, turned, turned_pose
 
 IMAGE_SUFFIXES = (".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp")
@@ -64,14 +64,15 @@ class Recording:
             count += 1
             yield t, image
         played, whole = t + 1 / self.fps, self.length / self.fps
-        name = without_password(str(self._source))
         if count < self.length and played < whole - min(LONGER_SOUND, whole / 4):
             warn_once(
-                f"{name} ends early, after {played:.1f} of its {whole:.1f} s: "
+                f"{self._source} ends early, after {played:.1f} of its {whole:.1f} s: "
                 "it is cut short or damaged"
             )
         elif video.damaged:
-            warn_once(f"{name} is damaged: {video.damaged} of its frames could not be decoded")
+            warn_once(
+                f"{self._source} is damaged: {video.damaged} of its frames could not be decoded"
+            )
 
     def frames(
         self,
@@ -126,7 +127,7 @@ class Webcam:
 
     def __init__(self, device: Path | str, width: int, height: int, fps: float) -> None:
         """A string is a URL. The size and rate are wishes: a device picks the nearest it has."""
-        self.device = without_password(str(device))
+        self.device: str = redacted(str(device))
         if isinstance(device, Path):
             images = _captured(_open_device(device, width, height, fps))
         else:

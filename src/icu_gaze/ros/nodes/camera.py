@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 import cv2
-from rclpy.parameter import Parameter
 from sensor_msgs.msg import CameraInfo, Image
 
 from icu_gaze.core.errors import InputError
@@ -16,7 +15,6 @@ from icu_gaze.perception.video.camera import Camera
 from icu_gaze.perception.video.params import CameraNodeParams
 from icu_gaze.perception.video.reopening import POLL, ReopeningWebcam
 from icu_gaze.perception.video.sources import Recording, device_of, looped
-from icu_gaze.perception.video.streams import is_url, without_password
 from icu_gaze.perception.video.upright import upright_view
 from icu_gaze.perception.video.warp import warped
 from icu_gaze.ros.runtime.head_source import HeadSource
@@ -32,7 +30,6 @@ class CameraNode(IcuNode[CameraNodeParams]):
     """The `camera` node."""
 
     def __init__(self) -> None:
-        self._url = ""
         super().__init__("camera")
         cv2.setNumThreads(1)
         params = self.params
@@ -41,7 +38,7 @@ class CameraNode(IcuNode[CameraNodeParams]):
         self._calibration = Camera.load(Path(params.intrinsics)) if params.intrinsics else None
         self._webcam: ReopeningWebcam | None = None
         self._drawn_at = self._due = 0.0
-        if device := device_of(self._url or params.source):
+        if device := device_of(params.source):
             self._webcam = ReopeningWebcam(device, params)
             self.create_timer(POLL, partial(self._capture, self._webcam))
         else:
@@ -60,14 +57,6 @@ class CameraNode(IcuNode[CameraNodeParams]):
     def close(self) -> None:
         if self._webcam:
             self._webcam.close()
-
-    def _declare(self, defaults: CameraNodeParams) -> CameraNodeParams:
-        """Parameters are published and recorded, so a URL's password stays out of them."""
-        given = self._parameter_overrides.get("source")
-        if given and is_url(url := str(given.value)):
-            self._url = url
-            self._parameter_overrides["source"] = Parameter("source", value=without_password(url))
-        return super()._declare(defaults)
 
     def _attach(self, head: Head) -> None:
         params, self._head = self.params, head

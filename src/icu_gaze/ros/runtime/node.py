@@ -19,6 +19,7 @@ from icu_gaze.config.param_files import belongs_to_ros
 from icu_gaze.config.params import Value, declarations, updated, values
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.health import Health
+from icu_gaze.core.system.privacy import redacted
 from icu_gaze.messages.codec import read
 from icu_gaze.messages.saved_state import SavedState
 from icu_gaze.messages.topics import SIDE_INPUTS
@@ -49,7 +50,10 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         super().__init__(name)
         self._rcl_clock = self.get_clock().handle  # `Clock.now` costs five times as much
         self.params: P = self._declare(default_params(name))
-        """The present values. A change replaces the whole object, between callbacks."""
+        """The present values. A change replaces the whole object, between callbacks.
+
+        What ROS holds of them is published and recorded, so it lacks any credentials.
+        """
         self.health = Health(self.get_logger(), lambda: time.monotonic() - self._born < START_UP)
         self.memory = own_memory()
         """What it keeps when its launch file restarts it."""
@@ -165,17 +169,21 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         asked = {p.name: plain(p.value) for p in parameter_list if p not in for_ros}
         if not asked:
             return super().set_parameters_atomically(for_ros)
+        old = values(self.params)
+        # A dump that is loaded again must not put `***` in the place of a password.
+        asked |= {
+            n: old[n] for n, v in asked.items() if n in old and redacted(old[n]) == v != old[n]
+        }
         try:
             params = updated(self.params, asked)
             self.check_params(params, asked)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
-        old = values(self.params)
         changes = {name: value for name, value in values(params).items() if value != old[name]}
         for name in changes:
             if self._declared[name].read_only:
                 return SetParametersResult(successful=False, reason=f"{name} is set at start only")
-        typed = [to_parameter(name, value) for name, value in changes.items()]
+        typed = [to_parameter(name, value) for name, value in redacted(changes).items()]
         result = super().set_parameters_atomically(for_ros + typed)
         if result.successful and changes:
             self.params = params
@@ -220,7 +228,7 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         params = updated(
             defaults, {n: plain(p.value) for n, p in overrides.items() if n in declared}
         )
-        for name, value in values(params).items():
+        for name, value in redacted(values(params)).items():
             parameter = to_parameter(name, value)
             start = parameter.type_ if isinstance(value, tuple) else value
             self.declare_parameter(name, start, describe(declared[name]), ignore_override=True)
@@ -244,5 +252,5 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         self._diagnostics.publish(report)
         before, self._recorders = self._recorders, self._saved_state.get_subscription_count()
         if self._recorders > before:
-            blank = SavedState(0.0, "", self.get_name(), json.dumps(values(self.params)))
+            blank = SavedState(0.0, "", self.get_name(), json.dumps(redacted(values(self.params))))
             self._saved_state.publish(to_message(self.saved(blank)))

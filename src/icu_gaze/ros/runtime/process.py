@@ -21,6 +21,7 @@ from rclpy.type_support import check_for_type_support
 
 from icu_gaze.config import param_files
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.system.privacy import keep_ros_local, redacted
 from icu_gaze.core.system.stopping import STOPS, catch_stops
 from icu_gaze.ros.runtime.dead_ports import dead_ports_taken
 from icu_gaze.ros.runtime.executor import LeanExecutor
@@ -36,7 +37,7 @@ def run(make_node: Callable[[], IcuNode[Any]]) -> int:
     try:
         _spin(make_node, stopped)
     except (InputError, ParameterException) as error:
-        print(f"{COMPLAINT}{error}", file=sys.stderr)
+        print(redacted(f"{COMPLAINT}{error}"), file=sys.stderr)
         return BAD_INPUT
     finally:
         for number in STOPS:
@@ -53,6 +54,7 @@ def _spin(make_node: Callable[[], IcuNode[Any]], stopped: Callable[[], bool]) ->
         check_for_type_support(kind)  # slow to load, and the launch may keep us waiting anyway
     if os.environ.get(READY) and not sys.stdin.readline():
         return
+    keep_ros_local()
     try:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
