@@ -3,7 +3,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from mcap.records import ChunkIndex
+import yaml
+from mcap.records import Channel, ChunkIndex
 from support.bags import KEPT, read_all
 
 from icu_gaze.cli.main import main
@@ -12,7 +13,7 @@ from icu_gaze.recording.bags.definitions import definition
 from icu_gaze.recording.bags.reader import Bag
 from icu_gaze.recording.bags.storage import summary
 from icu_gaze.recording.bags.write_queue import WriteQueue
-from icu_gaze.recording.bags.writer import BagWriter, Topic
+from icu_gaze.recording.bags.writer import BagWriter, Topic, read_metadata
 
 FLAG = Topic("/flag", "std_msgs/msg/Bool", definition("std_msgs/msg/Bool"))
 TRUE = b"\x00\x01\x00\x00\x01"
@@ -22,6 +23,23 @@ def test_a_bag_is_never_overwritten(tmp_path):
     BagWriter(tmp_path / "bag").close()
     with pytest.raises(InputError, match="never overwritten"):
         BagWriter(tmp_path / "bag")
+
+
+def test_a_bag_describes_its_topics_as_humbles_rosbag2_reads_them(tmp_path):
+    """Humble takes the QoS as one string, in which each policy is rmw's number."""
+    (bag := tmp_path / "bag").mkdir()
+    shutil.copy(next((KEPT / "lobby_v1").glob("*.mcap")), bag)  # its policies have names
+    assert main(["repair", str(bag)]) == 0
+    about = read_metadata(bag)
+    topics = (each["topic_metadata"] for each in about["topics_with_message_count"])
+    offered = {each["name"]: each["offered_qos_profiles"] for each in topics}
+    (latched,) = yaml.safe_load(offered["/robot_description"])
+    policies = [latched[name] for name in ("history", "reliability", "durability", "liveliness")]
+    assert (about["version"], policies) == (8, [1, 1, 1, 1])
+    assert yaml.safe_load(offered["/focus"])[0]["durability"] == 2
+    channels = (each for each in summary(next(bag.glob("*.mcap"))) if isinstance(each, Channel))
+    assert {each.topic: each.metadata["offered_qos_profiles"] for each in channels} == offered
+    assert read_all(bag).keys() == read_all(KEPT / "lobby_v1").keys()
 
 
 def test_what_does_not_fit_in_the_queue_is_dropped(tmp_path):

@@ -15,6 +15,21 @@ if sys.platform != "win32":
     import fcntl
 
 METADATA = "metadata.yaml"
+VERSION = 8  # the last that Humble can read: 9 makes a list of the QoS, and names its policies
+POLICIES = {
+    "history": ("system_default", "keep_last", "keep_all", "unknown"),
+    "reliability": ("system_default", "reliable", "best_effort", "unknown", "best_available"),
+    "durability": ("system_default", "transient_local", "volatile", "unknown", "best_available"),
+    "liveliness": (
+        "system_default",
+        "automatic",
+        "",
+        "manual_by_topic",
+        "unknown",
+        "best_available",
+    ),
+}
+"""In the order of rmw's numbers."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +103,7 @@ class BagWriter:
         if topic.type not in self._schemas:
             definition = topic.definition.encode()
             self._schemas[topic.type] = mcap.register_schema(topic.type, "ros2msg", definition)
-        about = {"offered_qos_profiles": topic.qos, "topic_type_hash": topic.hash}
+        about = {"offered_qos_profiles": _numbered(topic.qos), "topic_type_hash": topic.hash}
         self._channels[topic] = mcap.register_channel(
             topic.name, "cdr", self._schemas[topic.type], about
         )
@@ -110,7 +125,7 @@ class BagWriter:
                     "name": topic.name,
                     "type": topic.type,
                     "serialization_format": "cdr",
-                    "offered_qos_profiles": yaml.safe_load(topic.qos) or [],
+                    "offered_qos_profiles": _numbered(topic.qos),
                     "type_description_hash": topic.hash,
                 },
                 "message_count": count,
@@ -118,7 +133,7 @@ class BagWriter:
             for topic, count in self._counts.items()
         ]
         return {
-            "version": 9,
+            "version": VERSION,
             "storage_identifier": "mcap",
             **extent(),
             "topics_with_message_count": topics,
@@ -129,6 +144,15 @@ class BagWriter:
             "custom_data": None,
             "ros_distro": "jazzy",
         }
+
+
+def _numbered(qos: str) -> str:
+    profiles = yaml.safe_load(qos) or []
+    for profile in profiles:
+        profile |= {
+            k: names.index(profile[k]) for k, names in POLICIES.items() if profile.get(k) in names
+        }
+    return yaml.safe_dump(profiles, sort_keys=False) if profiles else ""
 
 
 def read_metadata(folder: Path) -> Any:
