@@ -1,21 +1,26 @@
 """An Arduino with Firmata and a Pololu Maestro, through the real libraries on pseudo-terminals."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
+from operator import eq
 from random import Random
 
 import pytest
 from support.boards import ArduinoEmulator, Board, MaestroEmulator
 from support.buses_bench import DT, Bench, pan_tilt
 
+from icu_gaze.core.errors import InputError
 from icu_gaze.hardware.buses import firmata as firmata_bus
+from icu_gaze.hardware.buses.bus import BusStartingError
 from icu_gaze.hardware.buses.firmata_client import FirmataClient
 from icu_gaze.hardware.servo_file import Wiring
 
 BOARDS = {"firmata": ArduinoEmulator, "maestro": MaestroEmulator}
-PAN, TILT, PARK = 3, 5, 1200
-STRIDE = 2.0 * DT * 636.6 + 1  # microseconds in a step, at the servos' speed
+PAN, TILT, PARK = 3, 5, 1214
+STRIDE = 2.0 * DT * 636.6  # microseconds in a step, at the servos' speed
+GRAIN = {"firmata": 10.4, "maestro": 1}  # microseconds between two pulses that the board can send
 both = pytest.mark.parametrize("kind", BOARDS)
 
 
@@ -25,10 +30,12 @@ def rig(tmp_path, monkeypatch):
     monkeypatch.setattr(firmata_bus, "BOOTLOADER", 0.2)
     monkeypatch.setattr(firmata_bus, "REPEAT", 0.2)
 
-    def make(kind, emulator=None, ids=(PAN, TILT), timeout=5):
+    def make(kind, emulator=None, ids=(PAN, TILT), timeout=5, balanced=True):
         board = stack.enter_context((emulator or BOARDS[kind])(tmp_path / "tty"))
         calibration = pan_tilt(Wiring(kind, str(board.port), timeout=timeout), ids)
         calibration.joints["neck_pan"] = replace(calibration.joints["neck_pan"], park=PARK)
+        tilt = calibration.joints["neck_tilt"]
+        calibration.joints["neck_tilt"] = replace(tilt, balanced=balanced)
 
         def start(ready=True):
             bench = Bench(calibration)
@@ -49,7 +56,8 @@ def is_on(bench):
 def arrive(bench, board, pan, output=PAN):
     bench.reach(pan, 0.0, within=0.001)
     goal = bench.driver.axes["neck_pan"].goal
-    bench.wait(lambda: abs(board.pulses.get(output, 0) - goal) < 1)
+    within = bench.driver.axes["neck_pan"].bus.step / 2 + 0.875
+    bench.wait(lambda: abs(board.pulses.get(output, 0) - goal) < within)
 
 
 def largest_step(pulses):
@@ -62,7 +70,7 @@ def test_a_servo_starts_at_its_park_keeps_its_range_and_parks(rig, kind):
     bench = start()
     arrive(bench, board, 0.5)
     servo = bench.driver.axes["neck_pan"].servo
-    assert board.pulses[PAN] == pytest.approx(servo.centre + 0.5 * 636.6, abs=1.5)
+    assert board.pulses[PAN] == pytest.approx(servo.centre + 0.5 * 636.6, abs=GRAIN[kind] / 2 + 1)
     bench.send(9.0, 0.0)
     bench.run(1)
     bench.driver.park(bench.t, 1)
@@ -73,9 +81,9 @@ def test_a_servo_starts_at_its_park_keeps_its_range_and_parks(rig, kind):
     pulses = board.history[PAN]
     assert pulses[0] == PARK
     assert pulses[-1] == pytest.approx(PARK, abs=1)
-    assert abs(pulses[1] - PARK) <= 2
-    assert 1980 < max(pulses) <= servo.range[1]
-    assert largest_step(pulses) <= STRIDE
+    assert abs(pulses[1] - PARK) <= GRAIN[kind] + 1
+    assert 1981 - GRAIN[kind] < max(pulses) <= servo.range[1]
+    assert largest_step(pulses) <= STRIDE + GRAIN[kind]
     assert set(board.history) == {PAN, TILT}
     assert not getattr(board, "stuck_high", None)
 
@@ -86,9 +94,9 @@ def test_a_driver_that_was_killed_resumes_where_the_servos_are(rig, kind):
     arrive(bench := start(), board, 0.5)
     bench.driver.close(release=False)
     bench = start()
-    assert bench.positions["neck_pan"] == pytest.approx(0.5, abs=0.003)
+    assert bench.positions["neck_pan"] == pytest.approx(0.5, abs=GRAIN[kind] / 2 / 636.6 + 0.002)
     arrive(bench, board, 0.0)
-    assert largest_step(board.history[PAN]) <= STRIDE
+    assert largest_step(board.history[PAN]) <= STRIDE + GRAIN[kind]
     assert getattr(board, "resets", 1) == 1
 
 
@@ -103,7 +111,7 @@ def test_a_board_is_unplugged_and_plugged_in_again_without_a_jump(rig, kind):
     bench.wait(lambda: is_on(bench))
     arrive(bench, board, -0.2)
     assert not bench.trouble
-    assert largest_step(board.history[PAN]) <= STRIDE
+    assert largest_step(board.history[PAN]) <= STRIDE + GRAIN[kind]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +125,54 @@ def test_servos_come_back_after_their_board_lets_them_go(rig, kind, fault, words
     bench.wait(lambda: words in bench.trouble)
     bench.wait(lambda: is_on(bench))
     arrive(bench, board, 0.3)
-    assert largest_step(board.history[PAN]) <= STRIDE
+    assert largest_step(board.history[PAN]) <= STRIDE + GRAIN[kind]
+
+
+@pytest.mark.parametrize(("kind", "fault"), [("firmata", "reset"), ("maestro", "fail")])
+def test_a_head_that_may_have_fallen_is_not_flung_back_up(rig, kind, fault):
+    board, start = rig(kind, balanced=False)
+    arrive(bench := start(), board, 0.5)
+    getattr(board, fault)()
+    bench.wait(lambda: "may have fallen" in bench.trouble)
+    bench.run(5)
+    bench.wait(lambda: PAN in board.pulses)
+    assert TILT not in board.pulses
+    bench.driver.close(release=True)
+    start()
+    bench.driver.step = lambda t: None
+    bench.wait(lambda: TILT in board.pulses)
+
+
+def test_an_uno_r4_gets_the_same_pulses_as_an_uno(rig):
+    board, start = rig("firmata", partial(ArduinoEmulator, r4=True))
+    arrive(start(), board, 0.5)
+    assert board.history[PAN][0] == PARK
+    assert max(board.history[PAN]) < 1800
+
+
+@pytest.mark.parametrize("kept", [0, 1], ids=["all let go", "one left powered"])
+def test_a_full_arduino_drives_all_its_servos_in_a_second_run(rig, kept):
+    board, _ = rig("firmata")
+    pins, clock = range(2, 14), Bench(pan_tilt(Wiring("firmata", "")))
+    clock.driver.step = lambda t: None
+    for pulse in (1214, 1472):
+        bus = firmata_bus.FirmataBus(Wiring("firmata", str(board.port)))
+        clock.wait(partial(opens, bus))
+        for pin in pins:
+            bus.hold(pin, pulse)
+        clock.wait(partial(eq, board.pulses, dict.fromkeys(pins, pulse)))
+        with pytest.raises(InputError, match="one too many"):
+            bus.hold(14, pulse)
+        for pin in pins[kept:]:
+            bus.release(pin)
+        clock.wait(lambda: 2 in board.pulses if kept else not board.pulses)
+        bus.close()
+    assert board.resets == 1
+
+
+def opens(bus):
+    with suppress(BusStartingError):
+        return bus.open() is None
 
 
 @both

@@ -6,15 +6,17 @@ import sys
 import termios
 from dataclasses import replace
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
-from support.buses import TABLES, SerialEmulator
+from serial.tools import list_ports
+from support.buses import TABLES, SerialEmulator, need_rustypot
 from support.buses_bench import DT, Bench, pan_tilt
 from support.buses_i2c import Pca9685Emulator
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.hardware.axis import SafetyParams
-from icu_gaze.hardware.buses import usb_latency
+from icu_gaze.hardware.buses import serial_bus, usb_latency
 from icu_gaze.hardware.buses.opening import make_bus
 from icu_gaze.hardware.servo_file import Wiring
 
@@ -65,7 +67,7 @@ def test_a_servo_starts_where_it_is_moves_outlives_an_alarm_and_parks(serial, ki
     bench.until(bench.driver.is_parked)
     bench.driver.close(release=True)
     bus.unplug()
-    assert (pan["goal"], pan["torque"], tilt["torque"]) == (middle, 0, 0)
+    assert (pan["goal"], pan["torque"], tilt["torque"]) == (middle, 0, 1)
     assert largest_step(pan.goals) <= 2.0 * DT / unit + 1
 
 
@@ -95,6 +97,21 @@ def test_nothing_is_written_to_a_servo_of_another_family_or_in_wheel_mode(serial
     bench.driver.close(release=True)
     bus.unplug()
     assert not bus.servos[1].written
+
+
+@pytest.mark.parametrize("port", ["COM10", "com12", r"\\.\COM10"])
+def test_a_windows_port_from_com10_up_is_opened(monkeypatch, port):
+    need_rustypot()
+    bus, opened = make_bus(Wiring("feetech_sts", port)), []
+    listed = [SimpleNamespace(device=name) for name in ("COM10", "COM12")]
+    monkeypatch.setattr(list_ports, "comports", lambda: listed)
+    monkeypatch.setattr(bus, "_make", lambda name, *_: opened.append(name))
+    monkeypatch.setattr(serial_bus, "sys", SimpleNamespace(platform="win32"), raising=False)
+    bus.open()
+    assert opened == [port]
+    listed.clear()
+    with pytest.raises(InputError, match="is it plugged in"):
+        bus.open()
 
 
 def test_two_drivers_cannot_share_a_port(serial):
@@ -232,7 +249,8 @@ def test_pwm_keeps_its_range_despite_rounding_and_outlives_a_power_cut(chip):
     bench.reach(0.3, 0.0)
     chip.power_up()
     bench.until(lambda: "lost power" in bench.trouble)
-    bench.until(lambda: chip.pulse(1))
+    bench.until(lambda: chip.pulse(1) and "may have fallen" in bench.trouble)
+    assert chip.pulse(2) is None
     assert largest_step(chip.history[1]) <= 2.0 * DT * 636.6 + 5
     bench.driver.close(release=True)
 

@@ -175,6 +175,14 @@ def test_a_lid_on_pwm_is_calibrated_by_nudges(calibrate, tmp_path, monkeypatch, 
     assert "Still to do: neck_pan" in capsys.readouterr().out
 
 
+def test_a_pwm_servo_that_holds_the_head_up_is_not_let_go(calibrate, tmp_path, monkeypatch):
+    chip = Pca9685Emulator(tmp_path, monkeypatch)
+    monkeypatch.setattr(posing, "PACE", 0)
+    answers = ["pca9685", str(chip.port), "0x40", "4", "", "", "+20", "", "-20", "", "", ""]
+    assert calibrate(answers, "--head", "bit_pan_tilt", "--joint", "neck_tilt") == 0
+    assert chip.pulse(4) == pytest.approx(1500, abs=3)
+
+
 def test_an_arduino_is_calibrated_after_a_wrong_port_and_a_wrong_board(
     calibrate, tmp_path, monkeypatch, capsys
 ):
@@ -195,7 +203,7 @@ def test_an_arduino_is_calibrated_after_a_wrong_port_and_a_wrong_board(
 
         # Done again, it begins where it was left, and not at 1500.
         assert calibrate(["", "", "", *poses], *joint) == 0
-    assert max(abs(b - a) for a, b in pairwise(board.history[2])) <= 10
+    assert max(abs(b - a) for a, b in pairwise(board.history[2])) <= 11  # a degree
 
 
 def test_a_range_ends_where_a_maestros_own_limit_does(calibrate, tmp_path, monkeypatch, capsys):

@@ -33,6 +33,50 @@ def bit_without(*joints):
     return Calibration({"bus": WIRING}, servos)
 
 
+def after_parking(head="bit_pan_tilt", calibration=PAN_TILT, falls=0, **tilt):
+    """The servos, once the driver has ended. A limp tilt `falls` so many steps at each reading."""
+    joints = calibration.joints | {"neck_tilt": replace(calibration.joints["neck_tilt"], **tilt)}
+    bench, servos = rig(calibration=replace(calibration, joints=joints), head=head)
+    bench.run(0.5)
+    bench.driver.park(bench.t, 0.3)
+    bench.until(bench.driver.is_parked)
+    axis = bench.driver.axes["neck_tilt"]
+    read, servo = axis.bus.positions, servos[axis.servo.id]
+
+    def positions(ids):
+        servo.position += falls * (servo.goal is None)
+        return read(ids)
+
+    axis.bus.positions = positions
+    bench.driver.close(release=True)
+    return {name: servos[each.id] for name, each in joints.items()}
+
+
+def test_at_exit_only_the_joints_that_hold_the_head_up_stay_powered(caplog):
+    servos = after_parking("bit", bit_without())
+    assert {n for n, servo in servos.items() if servo.goal} == {"neck_tilt", "neck_roll"}
+    assert "neck_tilt, neck_roll: left powered" in caplog.text
+
+
+@pytest.mark.parametrize("tilt", [{"park": 2300}, {"balanced": True}], ids=str)
+def test_a_head_that_rests_without_power_is_let_go(tilt):
+    assert not any(servo.goal for servo in after_parking(**tilt).values())
+
+
+def test_a_head_that_falls_from_its_park_is_caught():
+    tilt = after_parking(falls=5, park=2300)["neck_tilt"]
+    assert tilt.goal == pytest.approx(tilt.position, abs=1)
+    assert abs(tilt.position - 2300) * UNIT < 0.05
+
+
+def test_a_head_that_has_not_reached_its_park_stays_powered():
+    joints = PAN_TILT.joints | {"neck_tilt": replace(PAN_TILT.joints["neck_tilt"], park=2300)}
+    bench, servos = rig(calibration=replace(PAN_TILT, joints=joints))
+    bench.reach(0.0, 0.0)
+    bench.driver.close(release=True)
+    assert (servos[1].goal, servos[2].goal) == (None, 2048)
+
+
 def wild_trajectory(chance, t):
     def values():
         wild = (math.nan, math.inf, -1e308, 1e6, -1e5, 40.0)

@@ -63,12 +63,13 @@ def test_it_waits_for_an_arduino_without_complaint_follows_and_parks(graph, tmp_
         commands = graph.publisher(JointTrajectory, "joint_trajectory", 1)
         message = trajectory_to_message(Trajectory(NECK, (Point(0.0, (0.3, 0.0)),)))
         graph.repeat(0.05, lambda: commands.publish(message))
-        graph.wait_for(lambda: board.pulses.get(9) == 1472 + 191, "the goal")
+        graph.wait_for(lambda: board.pulses.get(9) == 1667, "the goal")
         driver.press_ctrl_c()
         assert driver.wait() == 0
-        graph.wait_for(lambda: not board.pulses, "limp servos")
+        graph.wait_for(lambda: [*board.pulses] == [10], "a limp pan, and a tilt that holds")
     assert (board.history[9][0], board.history[9][-1]) == pytest.approx((1472, 1472), abs=1)
-    assert driver.output == ""
+    (line,) = driver.output.splitlines()
+    assert "neck_tilt: left powered" in line
 
 
 def test_servos_and_a_source_give_a_bare_head_all_that_it_lacks():

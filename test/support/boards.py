@@ -94,10 +94,15 @@ class Board:
 
 
 class ArduinoEmulator(Board):
-    """An Uno. An output's first pulse is the one that it has once a burst of commands is over."""
+    """An Uno. An output's first pulse is the one that it has once a burst of commands is over.
 
-    def __init__(self, port, pins=20, boot_time=0.1):
-        self.resets, self.stuck_high = 0, set()
+    The R4's Servo library, as those of the nRF52 and STM32, takes every value for degrees.
+    """
+
+    def __init__(self, port, pins=20, boot_time=0.1, r4=False):
+        self.resets, self.stuck_high, self._r4 = 0, set(), r4
+        self._count = 0
+        """The most servos that were attached at once. StandardFirmata never lowers it."""
         self._pins, self._boot_time = pins, boot_time
         self._states, self._boots_at, self._fresh = {}, None, set()
         super().__init__(port)
@@ -105,8 +110,12 @@ class ArduinoEmulator(Board):
     def reset(self):
         self.resets += 1
         self._boots_at = time.monotonic() + self._boot_time
+        self._system_reset()
+
+    def _system_reset(self):
         self.pulses.clear()
         self._states.clear()
+        self._count = 0
 
     raise_dtr = reset
 
@@ -128,6 +137,8 @@ class ArduinoEmulator(Board):
                 self._sysex(body[0], body[1:-1])
             elif first >> 4 == 0xE:
                 self._write(first & 15, body)
+            elif first == 0xFF:
+                self._system_reset()
             elif first == 0xF4:
                 self._set_mode(*body)
             elif first == 0xF5 and not body[1]:
@@ -153,8 +164,10 @@ class ArduinoEmulator(Board):
 
     def _set_mode(self, pin, mode):
         if mode == 4:
-            self._states[pin] = 0
-            self._fresh.add(pin)
+            if self._count < 12:
+                self._states[pin] = 0
+                self._fresh.add(pin)
+                self._count = max(self._count, len(self._states))
         elif self._states.pop(pin, None) is not None:
             self.pulses.pop(pin, None)
             self.stuck_high.add(pin)  # as when it is detached in the middle of a pulse
@@ -162,7 +175,8 @@ class ArduinoEmulator(Board):
     def _write(self, pin, parts):
         if pin in self._states:
             self._states[pin] = value = parts[0] | parts[1] << 7
-            pulse = value if value >= 544 else 544 + min(value, 180) * 1856 // 180
+            is_pulse = value >= 544 and not self._r4
+            pulse = value if is_pulse else 544 + min(value, 180) * 1856 // 180
             self._fresh.discard(pin)
             self.set_pulse(pin, min(pulse, 2400))
 

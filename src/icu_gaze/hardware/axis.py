@@ -20,6 +20,8 @@ PROGRESS = 0.02  # rad of the shaft, above the noise of any encoder
 REACTION = 0.05  # seconds in which a servo answers a new goal, and we read that it has
 SMALL_ERROR_TIME = 1.0  # seconds for which a shaft may ignore an error of half `jam_error`
 MAX_OUT_OF_RANGE = 0.5  # rad of the shaft; further out, the way back may lead through a stop
+PARKED = 1e-3  # rad between a goal and the parking pose
+NOTICEABLE = 0.05  # rad
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ class Axis:
             raise InputError(f"{joint.name}: its servo's range lies outside the joint's limits")
         rest = servo.position(joint.rest, self._kind) if servo.park is None else servo.park
         self.park = self.angle(clamp(rest, *self._ends))
+        self.can_fall = False
+        """Whether it holds up the head's weight."""
+        self._last_goal: float | None = None
         self._misses = self._rests = 0
         self._hot = False
         self._since = self._ramp_start = self._stuck_for = self._mark = self._retreat = 0.0
@@ -85,7 +90,7 @@ class Axis:
             self.status = self.bus.status(servo)
             self.measured = self.bus.positions([servo]).get(servo)
             if self.measured is None and not self.bus.measures:
-                self.measured = self.servo.position(self.park, self._kind)
+                self.measured = self._unpowered_position()
         except ServoError as error:
             self.lose(str(error))
             return
@@ -161,7 +166,26 @@ class Axis:
         stride = (soft + share * (self.speed - soft)) * dt / (self.servo.gear * self._kind.unit)
         wanted = clamp(self.servo.position(angle, self._kind), low, high)
         self.goal = clamp(wanted, self.goal - stride, self.goal + stride)
+        self._last_goal = self.goal
         return self.goal
+
+    def is_parked(self) -> bool:
+        places = (self.goal, PARKED), (self.measured, NOTICEABLE)
+        return all(at is None or abs(self.angle(at) - self.park) < most for at, most in places)
+
+    def may_go_limp(self) -> bool:
+        return not self.can_fall or (self.servo.park is not None and self.is_parked())
+
+    def _unpowered_position(self) -> float:
+        """Of a PWM servo, which leaps to its first pulse from wherever it really is."""
+        if self._last_goal is None:
+            return self.servo.position(self.park, self._kind)
+        if self.can_fall:
+            raise ServoError(
+                "lost its pulses and may have fallen, so it stays off: check the supply, "
+                "put the head in its parking pose, and start again"
+            )
+        return self._last_goal
 
     def _ignores_small_error(self, position: float, error: float, dt: float) -> bool:
         """Expression keeps a stalled joint's error small. Unlike a sag, that error has grown."""
@@ -179,10 +203,11 @@ class Axis:
 
     def _limits(self, own: tuple[float, float]) -> tuple[float, float]:
         """The narrowest of the head's, the file's and the servo's own, in whole steps."""
-        joint, step = self.joint, self.bus.step
+        joint, step, origin = self.joint, self.bus.step, self._kind.origin
         head = sorted(self.servo.position(end, self._kind) for end in (joint.lower, joint.upper))
         lows, highs = zip(head, self.servo.range, own, strict=True)
-        return math.ceil(max(lows) / step) * step, math.floor(min(highs) / step) * step
+        low, high = (max(lows) - origin) / step, (min(highs) - origin) / step
+        return origin + math.ceil(low) * step, origin + math.floor(high) * step
 
     def _fit_to_start(self, own: tuple[float, float]) -> float:
         at, heat = self.measured, self.status.temperature or 0

@@ -1,5 +1,6 @@
 """Follows trajectories with real servos. It reads no clock: each call is told the time."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
@@ -8,7 +9,7 @@ from icu_gaze.config.params import RobotParams, integer, number, switch, text
 from icu_gaze.core.errors import InputError, located, unknown
 from icu_gaze.core.geometry import clamp
 from icu_gaze.core.problems import Problem
-from icu_gaze.hardware.axis import Axis, SafetyParams
+from icu_gaze.hardware.axis import NOTICEABLE, Axis, SafetyParams
 from icu_gaze.hardware.buses.bus import Bus
 from icu_gaze.hardware.buses.opening import make_bus
 from icu_gaze.hardware.servo_chain import ServoChain
@@ -19,9 +20,7 @@ from icu_gaze.head.trajectory import Point, Trajectory
 
 LONGEST_STEP = 0.05  # seconds; after a stall of ours, the servos do not leap to catch up
 ABSURD = 1e6  # a larger position, velocity or acceleration could overflow the curves
-PARKED = 1e-3  # rad between a goal and the parking pose
 RUNAWAY_SPEED = 2.0  # times a joint's limit
-NOTICEABLE = 0.05  # rad
 
 
 class Driver:
@@ -40,6 +39,9 @@ class Driver:
                 axes = {j: Axis(head.joints[j], s, wiring, bus) for j, s in servos.items()}
                 self.axes.update(axes)
                 self._chains[name] = ServoChain(bus, list(axes.values()))
+        parked = head.rest | {name: axis.park for name, axis in self.axes.items()}
+        for name, axis in self.axes.items():
+            axis.can_fall = head.bears_weight(name, parked) and not axis.servo.balanced
         self._controllers: dict[str, Controller] = {}
         self._set_points = dict(head.rest)
         self._time: float | None = None
@@ -113,16 +115,18 @@ class Driver:
         return duration
 
     def is_parked(self) -> bool:
-        return all(
-            abs(axis.angle(at) - axis.park) < tolerance
-            for axis in self.axes.values()
-            if axis.goal is not None and axis.measured is not None
-            for at, tolerance in ((axis.goal, PARKED), (axis.measured, NOTICEABLE))
-        )
+        return all(axis.is_parked() for axis in self.axes.values() if axis.goal is not None)
 
     def close(self, *, release: bool) -> None:
+        """With `release`, the servos that hold nothing up are turned off."""
         for servos in self._chains.values():
-            servos.close(release=release)
+            if release and (powered := servos.release()):
+                logging.warning(
+                    "%s: left powered, or the head could drop. In the servo file, give the "
+                    "`park` at which it rests on its stop, or `balanced: true` if it stays put",
+                    ", ".join(powered),
+                )
+            servos.close()
 
     def _follow(self, topic: str, trajectory: Trajectory, t: float) -> None:
         joints, goals = self._head.controllers[topic], self._goals()
@@ -175,7 +179,9 @@ class ServoDriverNodeParams(SafetyParams, RobotParams):
     servos: str = text("", "The file that icu calibrate wrote.", read_only=True)
     rate: int = integer(100, 20, 250, "Goals and joint states in a second.", read_only=True)
     park_time: float = number(1, 0.1, 4, "s", "How long parking takes, if the speeds allow.")
-    limp_when_parked: bool = switch(True, "Turn the servos off after parking.")
+    limp_when_parked: bool = switch(
+        True, "After parking, turn off each servo that bears no weight."
+    )
 
 
 def load_driver(head: Head, params: ServoDriverNodeParams) -> Driver:

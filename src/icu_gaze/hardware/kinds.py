@@ -20,6 +20,8 @@ class Kind:
     baud: int = 1_000_000
     timeout: float = 0.05
     """These two hold unless the servo file says otherwise."""
+    origin: int = 0
+    """The position from which its bus counts steps."""
 
 
 KINDS = {
@@ -29,7 +31,7 @@ KINDS = {
     "feetech_sts": Kind((0, 4095), math.tau / 4096, (0, 253), 4.5),
     "feetech_scs": Kind((0, 1023), math.radians(300) / 1024, (0, 253), 8.0),
     PWM: Kind((500, 2500), math.pi / 2000, (0, 15), 7.0),
-    # Arduino's Servo library takes any value under 544 for degrees.
-    FIRMATA: Kind((544, 2400), math.pi / 2000, (0, 127), 7.0, baud=57600, timeout=2.0),
+    # Arduino's Servo library turns 0 to 180 degrees into these pulses.
+    FIRMATA: Kind((544, 2400), math.pi / 2000, (0, 127), 7.0, baud=57600, timeout=2.0, origin=544),
     MAESTRO: Kind((500, 2500), math.pi / 2000, (0, 23), 7.0, baud=115200, timeout=0.5),
 }

@@ -1,15 +1,19 @@
 """The servos on one bus: opening it, reading and writing them together, and getting them back."""
 
 import math
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from icu_gaze.core.geometry import clamp
 from icu_gaze.core.problems import Problem
-from icu_gaze.hardware.axis import RETRY, Axis
-from icu_gaze.hardware.buses.bus import Bus, BusError, BusStartingError
+from icu_gaze.hardware.axis import PROGRESS, RETRY, Axis
+from icu_gaze.hardware.buses.bus import Bus, BusError, BusStartingError, ServoError
 
 EXAMINE = 0.1  # seconds between two servos' turns to give their temperature and alarms
 STAGGER = 0.1  # seconds between turning on two PWM servos, whose first lunge can sag the supply
+WATCH = 0.3  # seconds for which a servo that was turned off is watched for a fall
+GLANCE = 0.005  # seconds between its readings
 
 
 class ServoChain:
@@ -34,19 +38,40 @@ class ServoChain:
         except BusStartingError:
             pass
         except BusError as error:
-            self.close(release=False)
+            self.close()
             self._open_at = t + RETRY
             joints = ", ".join(axis.joint.name for axis in self._axes)
             self.trouble = Problem("servo_fault", f"{joints}: {error}")
 
-    def close(self, *, release: bool) -> None:
-        for axis in self._axes:
-            if release and axis.identified:
-                with suppress(BusError):
+    def release(self) -> list[str]:
+        """Turn off each servo that can do without power. Returns the joints of the others."""
+        present = [axis for axis in self._axes if axis.identified]
+        powered = [axis for axis in present if axis.goal is not None and not axis.may_go_limp()]
+        with suppress(BusError):
+            for axis in present:
+                if axis not in powered:
                     self._bus.release(axis.servo.id)
+                    if axis.can_fall and axis.goal is not None and self._catches_fall(axis):
+                        powered.append(axis)
+        return [axis.joint.name for axis in powered]
+
+    def close(self) -> None:
+        for axis in self._axes:
             axis.lose()
         self._bus.close()
         self._is_open = False
+
+    def _catches_fall(self, axis: Axis) -> bool:
+        """Its `park` may be short of its stop. If it begins to fall, it is turned on again."""
+        servo, start, deadline = axis.servo.id, axis.measured, time.monotonic() + WATCH
+        while self._bus.measures and start is not None and time.monotonic() < deadline:
+            at = self._bus.positions([servo]).get(servo, start)
+            if abs(axis.angle(at) - axis.angle(start)) > PROGRESS:
+                with suppress(ServoError):
+                    self._bus.hold(servo, clamp(at, *axis.servo.range))
+                    return True
+            time.sleep(GLANCE)
+        return False
 
     def _read(self, t: float, dt: float) -> None:
         present = [axis for axis in self._axes if axis.identified]

@@ -32,7 +32,18 @@ FARTHEST_CAMERA = 10.0  # metres
 I2C_PORT = re.compile(r"i2c-(\d+)$")
 _SERIAL_KEYS = ("type", "port", "baud", "timeout")
 _PWM_KEYS = ("type", "port", "address", "frequency")
-_SERVO_KEYS = ("bus", "id", "centre", "centre_angle", "direction", "range", "speed", "gear", "park")
+_SERVO_KEYS = (
+    "bus",
+    "id",
+    "centre",
+    "centre_angle",
+    "direction",
+    "range",
+    "speed",
+    "gear",
+    "park",
+    "balanced",
+)
 _HEADER = """\
 # Servos for icu_head. centre, range and park are in encoder steps, or microseconds of pulse.
 # speed is the joint's, in rad/s. gear is how far the joint turns for one turn of the servo.
@@ -84,6 +95,9 @@ class Servo:
     gear: Annotated[float, between(*GEARS)] = 1.0
     centre_angle: Annotated[float, between(-100, 100)] = 0.0
     park: float | None = None
+    """Where the joint rests without power, as on its stop."""
+    balanced: bool = False
+    """Without power, the joint stays wherever it is."""
 
     def angle(self, position: float, kind: Kind) -> float:
         return self.centre_angle + (position - self.centre) * self.direction * self.gear * kind.unit
@@ -189,7 +203,7 @@ def _wiring_keys(wiring: Wiring) -> dict[str, object]:
 
 
 def _servo_keys(servo: Servo) -> dict[str, object]:
-    usual = {"gear": 1.0, "centre_angle": 0.0, "park": None}
+    usual = {"gear": 1.0, "centre_angle": 0.0, "park": None, "balanced": False}
     given = {key: getattr(servo, key) for key in _SERVO_KEYS}
     return {key: _plain(value) for key, value in given.items() if value != usual.get(key)}
 

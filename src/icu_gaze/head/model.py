@@ -17,6 +17,7 @@ AXES = {"+x": X_AXIS, "+y": Y_AXIS, "+z": Z_AXIS, "-x": -X_AXIS, "-y": -Y_AXIS, 
 POSITIVE = {"pan": Z_AXIS, "tilt": -Y_AXIS, "roll": X_AXIS}  # left, up, and toward the right ear
 NEAR_VERTICAL = 0.2  # the sine of the angle from the vertical within which a gaze has no heading
 UPRIGHT = 0.9  # the least cosine between a waist's axis and the vertical
+PLUMB = 0.995  # the same for a joint that gravity cannot turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +116,11 @@ class Head:
     def gaze(self, positions: Mapping[str, float]) -> Ray:
         """The ray from between the eyes along their mean direction, in the root."""
         return gaze_of(self.robot, self.gaze_links, self.forward, positions)
+
+    def bears_weight(self, name: str, positions: Mapping[str, float]) -> bool:
+        """Whether the head could fall about this joint. Eyes and face are taken to be light."""
+        axis = axis_of(self.robot, self.robot.joints[name], positions)[1]
+        return self.joints[name].part in ("neck", "waist") and abs(axis.z) < PLUMB
 
     def _drive_all(self, anatomy: Anatomy, neck: list[Joint], eyes: list[list[Joint]]) -> None:
         parts: dict[str, Part] = {joint.name: "neck" for joint in neck}

@@ -46,7 +46,7 @@ class Bus(Protocol):
     measures: bool
     """False if a position is only the servo's last command."""
     step: float
-    """A goal is rounded to a multiple of this."""
+    """A goal is rounded to a whole number of these from its kind's `origin`."""
 
     def open(self) -> None: ...
 
@@ -58,7 +58,7 @@ class Bus(Protocol):
         """The limits set in the servo itself. Nothing may be written to it until this passes."""
 
     def positions(self, servos: Sequence[int]) -> Mapping[int, float]:
-        """Of those servos for which one is known."""
+        """Of those servos for which one is known. A board that lost its pulses knows none."""
 
     def status(self, servo: int) -> ServoStatus: ...
 

@@ -1,6 +1,10 @@
 """Hobby servos on an Arduino that runs StandardFirmata.
 
 Opening the port resets most Arduinos. Their servos then go limp until we attach them again.
+
+Goals go as whole degrees, because the Uno R4 and the nRF52 and STM32 cores take any microseconds
+for 180 degrees, and Firmata does not tell which core it runs on. Attaching with a narrower range
+would give finer steps, but the nRF52 ignores that range, and others overflow it.
 """
 
 import math
@@ -9,6 +13,7 @@ from collections.abc import Mapping, Sequence
 
 from icu_gaze.hardware.buses.bus import BusError, BusStartingError, ServoError, ServoStatus, library
 from icu_gaze.hardware.buses.serial_port import SerialPort
+from icu_gaze.hardware.kinds import FIRMATA, KINDS
 from icu_gaze.hardware.servo_file import Wiring
 
 BOOTLOADER = 2.0  # seconds in which a byte from us could be taken for an upload
@@ -17,13 +22,15 @@ REPEAT = 1.0  # seconds between questions to a board that has not answered
 BATCH = 8  # questions that fit in its buffer of 64 bytes
 MEGA_PINS = 50
 MOST_SERVOS = {False: 12, True: 48}  # for a Mega or not; one more corrupts the firmware's memory
+SHORTEST, LONGEST = KINDS[FIRMATA].ends  # microseconds
+DEGREES = 180  # between those two
 
 
 class FirmataBus:
     """A `Bus` of hobby servos, each known by its pin. Nothing here waits for an answer."""
 
     measures = False
-    step = 1.0
+    step = (LONGEST - SHORTEST) / DEGREES
 
     def __init__(self, wiring: Wiring) -> None:
         library("pyfirmata2", "pyfirmata2")
@@ -33,10 +40,11 @@ class FirmataBus:
         self._new_client, self._client = FirmataClient, FirmataClient()
         self._pulses: dict[int, float] = {}
         self._attached: set[int] = set()
+        self._released: set[int] = set()
+        """Those that are attached only because the board is full."""
         self._asked: dict[int, float] = {}
         """When each pin was asked what it has not yet answered."""
         self._opened_at = self._probed_at = -math.inf
-        self._most_attached = 0
 
     def open(self) -> None:
         if not self._port.is_open:
@@ -53,10 +61,12 @@ class FirmataBus:
         if not client.servo_pins:
             raise BusError(f"the Firmata on {port} drives no servos: upload StandardFirmata")
         # A board that was not reset still holds what the last program sent.
-        held = {pin: pulse for pin, pulse in client.pulses.items() if pulse is not None}
-        low, high = self._wiring.kind.ends
-        self._pulses.update({pin: pulse for pin, pulse in held.items() if low <= pulse <= high})
-        self._attached, self._most_attached, self._asked = set(held), len(held), {}
+        self._pulses = {
+            pin: min(SHORTEST + value * self.step if value < SHORTEST else value, LONGEST)
+            for pin, value in client.pulses.items()
+            if value is not None
+        }
+        self._attached, self._released, self._asked = set(self._pulses), set(), {}
 
     def close(self) -> None:
         self._port.close()
@@ -90,26 +100,33 @@ class FirmataBus:
         return ServoStatus()
 
     def hold(self, servo: int, position: float) -> None:
+        if not self._attached:
+            self._client.reset()  # nothing else clears the firmware's count of servos
         if servo not in self._attached:
-            # The firmware never counts a servo off again.
-            if self._most_attached >= (most := MOST_SERVOS[len(self._client.digital) > MEGA_PINS]):
-                raise ServoError(f"is one too many: this board drives {most}, until it is reset")
-            self._client.attach(servo, self._whole(position), self._wiring.kind.ends)
+            if self._is_full():
+                raise ServoError(f"is one too many: this board drives {len(self._attached)}")
+            self._client.attach(servo, self._degrees(position), self._wiring.kind.ends)
             self._attached.add(servo)
-            self._most_attached = max(self._most_attached, len(self._attached))
+        self._released.discard(servo)
         self.move({servo: position})
 
     def move(self, goals: Mapping[int, float]) -> None:
         for pin, pulse in goals.items():
-            self._client.digital[pin].write(self._whole(pulse))
+            self._client.digital[pin].write(self._degrees(pulse))
             self._pulses[pin] = pulse
         self._flush()
 
     def release(self, servo: int) -> None:
-        if servo in self._attached:
-            self._attached.remove(servo)
-            self._client.detach(servo)
+        """Once full, a board attaches nothing until it is reset, so it lets go of all or none."""
+        self._released |= {servo} & self._attached
+        if self._released == self._attached or not self._is_full():
+            self._attached -= self._released
+            while self._released:
+                self._client.detach(self._released.pop())
             self._flush()
+
+    def _is_full(self) -> bool:
+        return len(self._attached) >= MOST_SERVOS[len(self._client.digital) > MEGA_PINS]
 
     def _probe(self, unknown: list[int]) -> None:
         """Ask for the pins, and then for what each is doing."""
@@ -130,9 +147,8 @@ class FirmataBus:
                 client.ask_capabilities()
             self._flush()
 
-    def _whole(self, pulse: float) -> int:
-        low, high = self._wiring.kind.ends
-        return min(max(round(pulse), low), high)
+    def _degrees(self, pulse: float) -> int:
+        return min(max(round((pulse - SHORTEST) / self.step), 0), DEGREES)
 
     def _flush(self) -> None:
         if data := self._client.to_send():

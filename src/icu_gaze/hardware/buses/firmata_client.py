@@ -34,7 +34,7 @@ class FirmataClient(firmata.Board):  # type: ignore[misc]
         self.digital: list[Any] = []
         self.servo_pins: list[int] = []
         self.pulses: dict[int, int | None] = {}
-        """For each pin that has answered, its pulse, or None if it drives no servo."""
+        """For each pin that has answered, what it was last sent, or None if it drives no servo."""
         self.add_cmd_handler(firmata.REPORT_FIRMWARE, self._handle_report_firmware)
         self.add_cmd_handler(firmata.CAPABILITY_RESPONSE, self._note_capabilities)
         self.add_cmd_handler(firmata.PIN_STATE_RESPONSE, self._note_pin)
@@ -61,7 +61,10 @@ class FirmataClient(firmata.Board):  # type: ignore[misc]
     def ask_pulse(self, pin: int) -> None:
         self.send_sysex(firmata.PIN_STATE_QUERY, [pin])
 
-    def attach(self, pin: int, pulse: int, ends: tuple[int, int]) -> None:
+    def reset(self) -> None:
+        self.sp.write([firmata.SYSTEM_RESET])
+
+    def attach(self, pin: int, degrees: int, ends: tuple[int, int]) -> None:
         """A servo gets 1500 µs from being attached until its pulse is set.
 
         Two long answers keep the board busy while both commands arrive, so it obeys them together.
@@ -69,7 +72,7 @@ class FirmataClient(firmata.Board):  # type: ignore[misc]
         for _ in range(2):
             self.send_sysex(firmata.QUERY_FIRMWARE, [])
         self.digital[pin].value = None
-        self.servo_config(pin, *ends, angle=pulse)
+        self.servo_config(pin, *ends, angle=degrees)
 
     def detach(self, pin: int) -> None:
         self.digital[pin].mode = firmata.OUTPUT

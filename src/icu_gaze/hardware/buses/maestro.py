@@ -83,6 +83,8 @@ class MaestroBus:
         quarters, (low, high) = self._ask(GET_POSITION, channel), self._wiring.kind.ends
         if quarters and low <= quarters * self.step <= high:
             self._pulses[channel] = quarters * self.step
+        elif quarters == OFF:
+            self._pulses.pop(channel, None)
         return quarters
 
     def _ask(self, *command: int) -> int | None:

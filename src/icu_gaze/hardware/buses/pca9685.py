@@ -47,7 +47,7 @@ class PwmBus:
             self._chip = chip = self._make(i2c, address=self._wiring.address)
             chip.mode1_reg = RESTART | AUTO_INCREMENT  # the library has just cleared both
             divider, self._sent = chip.prescale_reg + 1, {}
-            self._pulses.update(self._held_pulses(divider / CLOCK))
+            self._pulses = dict(self._held_pulses(divider / CLOCK))
             # Setting the frequency cuts a pulse short, which a servo takes for a command.
             if divider != self._divider:
                 for channel in self._pulses:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -105,7 +106,7 @@ class SerialBus:
     def open(self) -> None:
         wiring = self._wiring
         self._device = self._plugged_in()
-        if not os.access(wiring.port, os.R_OK | os.W_OK):
+        if sys.platform != "win32" and not os.access(wiring.port, os.R_OK | os.W_OK):
             raise BusError(f"may not open {wiring.port}: join its group, usually dialout")
         self._latency = shorten_latency(wiring.port)  # first, as rustypot keeps the port to itself
         assert self._make is not None
@@ -213,7 +214,12 @@ class SerialBus:
         raise ServoError("does not answer: check its cable, power, id and baud rate")
 
     def _plugged_in(self) -> int:
-        try:
-            return Path(self._wiring.port).stat().st_ino
-        except OSError:
-            raise BusError(f"there is no {self._wiring.port}: is it plugged in?") from None
+        port = self._wiring.port
+        if sys.platform == "win32":  # where a port is no file: from COM10 up, not even by name
+            listed = library("serial.tools.list_ports", "pyserial").comports()
+            if port.upper().removeprefix("\\\\.\\") in (each.device for each in listed):
+                return 0
+        else:
+            with suppress(OSError):
+                return Path(port).stat().st_ino
+        raise BusError(f"there is no {port}: is it plugged in?")

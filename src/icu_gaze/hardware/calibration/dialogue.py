@@ -96,11 +96,12 @@ class CalibrationDialogue:
             address = terminal.number("  Its address, such as 0x40", Wiring.address, *ADDRESSES)
             return Wiring(kind, port, address=int(address))
         # These names survive a replug, where ttyUSB0 may come back as ttyUSB1.
-        ports = sorted(Path("/dev/serial/by-id").glob("*"))
-        if kind in (FIRMATA, MAESTRO):
-            usual = next(iter(ports or usb_ports()), "/dev/ttyACM0")
-            return Wiring(kind, terminal.text("  Its serial port", str(usual)))
-        port = terminal.text("  Its serial port", str(ports[0]) if ports else "/dev/ttyUSB0")
+        ports = sorted(Path("/dev/serial/by-id").glob("*")) or usb_ports()
+        is_board = kind in (FIRMATA, MAESTRO)
+        usual = next(iter(ports), "/dev/ttyACM0" if is_board else "/dev/ttyUSB0")
+        port = terminal.text("  Its serial port", str(usual))
+        if is_board:
+            return Wiring(kind, port)
         factory = 57600 if kind in ("dynamixel_x", "dynamixel_mx") else KINDS[kind].baud
         return Wiring(kind, port, int(terminal.number("  Its baud rate", factory, *BAUDS)))
 
@@ -127,8 +128,9 @@ class CalibrationDialogue:
         try:
             return measure(self._head, name, (bus_name, servo), wiring.kind, poser, terminal)
         finally:
-            with suppress(InputError):
-                bus.release(servo)
+            if not self._head.bears_weight(name, self._head.rest):
+                with suppress(InputError):
+                    bus.release(servo)
 
     def _connect(self, name: str, wiring: Wiring) -> Bus:
         if name not in self._open:
