@@ -2,6 +2,7 @@
 
 import math
 import pathlib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
@@ -15,7 +16,7 @@ from icu_gaze.core.errors import InputError, located, unknown
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, Speech
 from icu_gaze.core.signals import Signal, Stage
-from icu_gaze.core.system.limits import MOST_OBJECTS, MOST_PEOPLE, MOST_VISITORS, at_most
+from icu_gaze.core.system.limits import MOST_OBJECTS, MOST_PEOPLE, MOST_VISITORS, at_most, read_file
 from icu_gaze.core.task import Sound, TaskProgress
 from icu_gaze.sim.annotations import SUFFIXES, read_annotations, scenario_of
 from icu_gaze.sim.scenario import (
@@ -114,7 +115,11 @@ class _File:
 
 def load_scenario(name_or_path: str | pathlib.Path) -> Scenario:
     path = find("scenario", name_or_path, "config/scenarios")
-    rows = read_annotations(path) if path.suffix.lower() in SUFFIXES else None
+    with located(path):  # either kind may have been saved as plain text
+        is_yaml = path.suffix.lower() == ".txt" and re.search(
+            rb"duration\W?:", read_file(path).replace(b"\0", b"")
+        )
+    rows = read_annotations(path) if path.suffix.lower() in SUFFIXES and not is_yaml else None
     with located(path):
         most = {"people": MOST_VISITORS, "objects": MOST_OBJECTS}
         return parse_scenario(scenario_of(rows) if rows else read_yaml(path, most))

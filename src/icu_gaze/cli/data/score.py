@@ -4,7 +4,10 @@ import argparse
 import math
 from pathlib import Path
 
-from icu_gaze.core.errors import InputError, located
+from icu_gaze.core.errors import InputError, located, warn_once
+
+OVERHANG = 1.0  # seconds by which a table may outlast the run unremarked
+OTHER_UNIT = 200  # times as long as the run, which suggests milliseconds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +27,15 @@ def run(args: argparse.Namespace) -> int:
     with open_run(args.run) as recorded:
         timeline = Timeline(recorded)
     human = np.full(len(timeline.gaze), scoring.NOBODY)
-    for row in read_annotations(args.human):
+    rows, length = read_annotations(args.human), len(human) / scoring.RATE
+    if (last := max(row.end for row in rows)) > length + OVERHANG:
+        outlasts = f"{args.human} lasts {last:g} s, and outlasts the run's {length:.0f} s"
+        if last > OTHER_UNIT * length:
+            raise InputError(
+                f"{outlasts}: its times must be seconds from the start, in no other unit"
+            )
+        warn_once(f"{outlasts}: the rest is left out")
+    for row in rows:
         if (row.person, row.behaviour) == (ROBOT, "looking"):
             with located(args.human), located(row.source):
                 check_target(row, timeline.ids)
