@@ -4,6 +4,7 @@ import csv
 import shlex
 from pathlib import Path
 
+import matplotlib
 import numpy as np
 import pytest
 from pympi import Eaf
@@ -88,12 +89,78 @@ def test_a_table_is_the_same_as_a_spreadsheet_saves_it_or_from_elan(tmp_path):
         ("person,start,end,behaviour,x,y,z\nEva,0,1,standing,,1,1.6", "row 2: its x is empty"),
         (f"{LOOKS}Eva,2,3,looking,Robto", "row 3: unknown person 'Robto'"),
         (f"{LOOKS}Eva,1,3,looking,robot", "row 3: Eva's looking overlaps row 2"),
+        (f"{LOOKS.replace('target', 'whom')}", "row 2: the column 'whom' may say who is looked at"),
+        (TABLE.replace(",y", ",y (cm)"), r"the column 'y \(cm\)' must be in metres"),
+        (TABLE.replace("start", "start [ms]"), r"the column 'start \[ms]' must be in seconds"),
+        (LOOKS.replace("0,2", "14:30:00,14:30:02"), "row 2, 14.5 hours in: count from the start"),
         (f"{LOOKS}robot,1,3,looking", "row 3: the robot's look needs a target"),
     ],
 )
 def test_a_bad_table_gets_its_row_and_the_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         scenario(tmp_path, text)
+
+
+def test_units_in_the_header_and_places_beside_any_behaviour_are_read(tmp_path):
+    header = "person,start (s),end (s),behaviour,x,y,z (m)\n"
+    rows = "Eva,1,2,speaking,3,-2,1.1\nEva,3,4,waving,2,-2,1.1\nSam,0,5,waving,1,1\n"
+    eva, sam = scenario(tmp_path, header + rows).people
+    assert eva.path.times == (0, 1, 3, 5)
+    assert [tuple(each) for each in eva.path.points[1:3]] == [(3, -2, 1.1), (2, -2, 1.1)]
+    assert {tuple(each) for each in sam.path.points} == {(1, 1, 1.6)}
+
+
+def test_a_column_named_looks_at_is_the_target(tmp_path):
+    assert scenario(tmp_path, LOOKS.replace("target", "Looks at")) == scenario(tmp_path, LOOKS)
+
+
+def test_a_column_that_is_left_out_is_named_unless_it_is_empty(tmp_path, caplog):
+    noted = TABLE.replace(",y\n", ",y,height,notes\n").replace(",0.5\n", ",0.5,1.1\n")
+    assert scenario(tmp_path, noted) == scenario(tmp_path, TABLE)
+    assert "leaving out the columns 'height';" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("elan.txt", "Eva speaking\tEva\t00:00:00.000\t0.0\t00:00:02.000\t2.0\thello\n"),
+        ("boris.tsv", "Subject\tBehavior\tStart (s)\tStop (s)\nEva\tspeaking\t0.000\t2.000\n"),
+        ("turns.rttm", "SPEAKER one 1 0.000 2.000 <NA> <NA> Eva <NA> <NA>\n"),
+    ],
+)
+def test_another_programs_export_is_told_which_table_to_write(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match="the columns person, start, end and behaviour"):
+        load_scenario(tmp_path / name)
+
+
+def test_a_text_file_may_be_a_spreadsheets_table_or_a_scenario(tmp_path):
+    (file := tmp_path / "saved.txt").write_text(TABLE.replace(",", "\t"), encoding="utf-16")
+    assert load_scenario(file) == scenario(tmp_path, TABLE)
+    file.write_text("duration: 2")
+    assert load_scenario(file).duration == 2
+
+
+def test_elans_times_are_those_of_the_video_though_it_was_synchronised(tmp_path):
+    eaf = Eaf()
+    eaf.add_linked_file("clip.mp4", mimetype="video/mp4", time_origin=4000)
+    eaf.add_tier("Eva speaking")
+    eaf.add_annotation("Eva speaking", 500, 2000)
+    eaf.to_file(str(tmp_path / "table.eaf"))
+    expected = scenario(tmp_path, "person,start,end,behaviour\nEva,4.5,6,speaking")
+    assert load_scenario(tmp_path / "table.eaf") == expected
+
+
+def test_a_score_says_that_the_table_outlasts_the_run_and_refuses_milliseconds(
+    tmp_path, capsys, caplog
+):
+    scenario(tmp_path, TABLE)
+    assert main(["simulate", str(tmp_path / "table.csv"), "--out", str(tmp_path / "run")]) == 0
+    for end, status in ((9, 0), (3000, 1)):
+        (human := tmp_path / "human.csv").write_text(f"{LOOKS}robot,0,{end},looking,Eva")
+        assert main(["score", str(tmp_path / "run"), "--human", str(human)]) == status
+    assert "lasts 9 s, and outlasts the run's 3 s" in caplog.text
+    assert "its times must be seconds" in capsys.readouterr().err
 
 
 @pytest.mark.slow
@@ -123,6 +190,24 @@ def test_a_figure_counts_a_run_that_never_looked_at_a_target_as_no_share(tmp_pat
     figures.of_sweep(tmp_path / "sweep.csv", tmp_path / "figure.pdf")
     assert [bar.get_height() for bar in drawn[0].axes[0].patches] == pytest.approx([0.8, 0.2])
     assert drawn[0].legends[0].texts[0].get_text().strip() == "shy"
+
+
+def test_a_name_keeps_its_letters_in_a_figure_or_the_missing_font_is_named(tmp_path, monkeypatch):
+    name = "\N{SCRIPT CAPITAL B}\N{MATHEMATICAL BOLD SMALL O}"  # in STIX, and not in the usual font
+    header = "seed,target,share,looks,mean_dwell,latency,switches"
+    (sweep := tmp_path / "sweep.csv").write_text(f"{header}\n0,{name},1,1,2,,0", encoding="utf-8")
+    monkeypatch.setattr(figures, "findSystemFonts", list)
+    with pytest.raises(InputError, match=f"no installed font has the letters of '{name}'"):
+        figures.of_sweep(sweep, tmp_path / "figure.png")
+    figures.of_sweep(sweep, tmp_path / "figure.svg")
+    assert name in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+    stix = Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneral.ttf")
+    monkeypatch.setattr(figures, "findSystemFonts", lambda: [str(stix)])
+    drawn = []
+    monkeypatch.setattr(figures.Figure, "savefig", lambda figure, _: drawn.append(figure))
+    figures.of_sweep(sweep, tmp_path / "figure.pdf")
+    (label,) = drawn[0].axes[0].get_xticklabels()
+    assert (label.get_text(), label.get_fontproperties().get_file()) == (name, str(stix))
 
 
 def test_the_interval_holds_the_true_agreement_about_as_often_as_it_says():

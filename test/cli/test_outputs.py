@@ -11,6 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from icu_gaze.cli.main import NAMES, main
 from icu_gaze.cli.main import command as module_of
@@ -40,6 +41,7 @@ WRITERS = {
     "sweep scene.yaml --out {}": ("scene.yaml",),
 }
 NEVER_REPLACE = {"record", "models", "study"}
+ASK_OR_BACK_UP = ("head", "calibrate")
 UNTRIED_WHEN_FULL = ("calibrate", "sweep", "report bag")  # they ask, continue, or repeat a case
 URDF = """<robot name="r"><link name="base"/><link name="neck"/><link name="eye"/>{}{}</robot>"""
 HINGE = """<joint name="{0}" type="revolute"><parent link="{1}"/><child link="{0}"/>
@@ -119,12 +121,54 @@ def test_a_full_disk_leaves_the_earlier_result(mine, monkeypatch, capsys, comman
         raise OSError(errno.ENOSPC, "No space left on device")
 
     (out := mine / "out" / name_for(command)).parent.mkdir()
-    out.write_text("an earlier result")
+    assert icu(command, out) == 0
+    out.write_bytes(out.read_bytes() + b"\nan earlier result")
     before = files(mine)
     monkeypatch.setattr(os, "fsync", find_the_disk_full)
     assert icu(command, out) == 1
     assert "No space left on device" in capsys.readouterr().err
     assert files(mine) == before
+
+
+@pytest.mark.parametrize("command", [c for c in WRITERS if not c.startswith(ASK_OR_BACK_UP)])
+def test_a_file_of_the_users_own_is_never_replaced(mine, capsys, command):
+    (out := mine / "out" / name_for(command)).parent.mkdir()
+    out.write_text("t,name,consent\n1,Eva,yes\n")
+    before = files(mine)
+    assert icu(command, out) == 1
+    assert str(out) in capsys.readouterr().err
+    assert files(mine) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "own"),
+    [
+        ("sweep scene.yaml --out t.csv", "t.csv.json"),
+        ("simulate scene.yaml --out .", "people.csv"),
+        ("replay frames.avi --update --check .", "commands.csv"),
+        ("track frames --out t.csv --annotated .", "000002.png"),
+    ],
+)
+def test_nor_is_one_that_no_argument_names(mine, capsys, command, own):
+    (mine / own).write_text('t,{"version": "my notes"}')
+    before = files(mine)
+    assert icu(command) == 1
+    assert own in capsys.readouterr().err
+    assert files(mine) == before
+
+
+def test_annotated_frames_replace_those_of_the_run_before(mine):
+    for _ in range(2):
+        assert icu("track frames --out t.csv --annotated drawn") == 0
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "svg", "png"])
+def test_a_figure_replaces_ours_but_not_one_that_the_user_drew(mine, suffix):
+    (figure := Figure()).subplots()
+    figure.savefig(f"own.{suffix}")
+    assert icu(f"report run --out own.{suffix}") == 1
+    for _ in range(2):
+        assert icu(f"report run --out ours.{suffix}") == 0
 
 
 @pytest.mark.parametrize("command", ["track frames --out t.csv --annotated", "replay bag --out"])
@@ -178,7 +222,7 @@ def test_a_report_replaces_its_own_files_but_no_table_of_the_users(mine, capsys)
     (mine / "study.people.csv").write_text("person,start,end,behaviour")
     before = files(mine)
     assert icu("report run --out study.html") == 1
-    assert "study.people.csv is no report's table" in capsys.readouterr().err
+    assert "study.people.csv is not what this command writes" in capsys.readouterr().err
     assert files(mine) == before
 
 

@@ -42,6 +42,14 @@ def test_a_stream_from_a_camera_on_its_side_gives_places_in_its_own_image(tmp_pa
     assert (last["frame"], last["looking"]) == ("3", "1")
 
 
+def test_a_streams_rows_are_kept_though_the_command_fails(tmp_path, portrait):
+    out, drawn = tmp_path / "people.csv", tmp_path / "drawn"
+    (drawn / "000002.png").mkdir(parents=True)  # so the third picture cannot be written
+    with mjpeg_camera(portrait[..., ::-1].copy(), frames=4) as camera:
+        assert track(camera.url, "--out", out, "--annotated", drawn).returncode == 1
+    assert [row["frame"] for row in csv.DictReader(out.read_text().splitlines())] == ["0", "1", "2"]
+
+
 def test_a_camera_that_mirrors_gives_the_rows_of_one_that_does_not(tmp_path, portrait):
     true = np.pad(portrait[..., ::-1], ((0, 0), (0, 280), (0, 0)))
     for name, picture, *options in (("true", true), ("mirrored", np.fliplr(true), "--mirror")):

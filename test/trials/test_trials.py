@@ -76,6 +76,20 @@ def test_a_cameras_password_reaches_the_launch_but_no_file_of_the_participant(tm
     assert enrolled(tmp_path / "data", design).is_done(1)
 
 
+def test_a_study_is_refused_once_its_policy_has_been_edited(tmp_path):
+    sys.path.append(str(tmp_path))
+    (policy := tmp_path / "edited_policy.py").write_text("class Own:\n    choose = min\n")
+    (study := tmp_path / "study.yaml").write_text(
+        GOOD.replace("params: shy", "policy: edited_policy:Own")
+    )
+    enrolled(tmp_path / "data", design := load_design(study, {})).begin(1).end("done", 1.0)
+    policy.write_text(f"# A comment changes nothing.\n{policy.read_text()}")
+    enrolled(tmp_path / "data", design)
+    policy.write_text(policy.read_text().replace("min", "max"))
+    with pytest.raises(InputError, match="edited_policy has been edited since"):
+        enrolled(tmp_path / "data", design)
+
+
 def enrolled(out, design):
     with (participant := Participant(out, "P01", design)).present():
         return participant

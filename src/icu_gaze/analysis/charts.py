@@ -18,7 +18,6 @@ MOST_TARGETS, MOST_POINTS = 12, 6000
 STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "icu",
-    "text.parse_math": False,  # a name with $ in it is not a formula
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -41,11 +40,12 @@ def _svg(run: Run, panels: int, height: float, draw: Callable[[list[Axes]], None
 
 def _legend(axes: Axes, colours: Iterable[tuple[str, str]]) -> None:
     patches = [Patch(color=colour, label=f" {short(name)}") for name, colour in colours]
-    axes.legend(handles=patches, ncols=6, loc="lower left", bbox_to_anchor=(0, 1), frameon=False)
+    axes.legend(handles=patches, ncol=6, loc="lower left", bbox_to_anchor=(0, 1), frameon=False)
 
 
-def short(name: str) -> str:
-    return "".join(c if c.isprintable() else "?" for c in name[:24])
+def short(name: str, most: int = 24) -> str:
+    """As a label, in which `$` begins no formula."""
+    return "".join(c if c.isprintable() else "?" for c in name[:most]).replace("$", r"\$")
 
 
 def draw_timeline(run: Run, axes: Axes) -> None:

@@ -1,14 +1,19 @@
 """Figures for a paper, as PDF, SVG or PNG."""
 
 import logging
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, findSystemFonts, get_font
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 
 from icu_gaze.analysis import charts
 from icu_gaze.analysis.sweep_table import read_table
@@ -18,6 +23,12 @@ from icu_gaze.recording.runs.reader import Run
 FORMATS = (".pdf", ".svg", ".png")
 STYLE: Any = {**charts.STYLE, "pdf.fonttype": 42, "savefig.dpi": 200}  # journals refuse Type 3
 WIDTH = 7.0  # inches, across two columns
+MARK = (
+    rb"(?=.*?Matplotlib)(%PDF(?=.*?/CIDFontType2).*?/MediaBox \[ 0 0 504 "
+    rb'|.{0,400}<svg [^>]*width="504pt"(?=.*?(endogenous|Share of the gaze)<)'
+    rb"|.PNG.{8}IHDR\0\0\x05\x78.{0,300}pHYs\0\0\x1e\xc2)"
+)
+"""Every release's figures are Matplotlib's, of this `WIDTH` and in this `STYLE`."""
 DOTS: Any = {"markersize": 2.5, "clip_on": False, "in_layout": False}
 MOST_CONDITIONS = 10
 PANELS = {
@@ -32,12 +43,14 @@ def of_runs(runs: Sequence[Run], path: Path) -> None:
     with rc_context(STYLE):
         heights = [1 + 0.25 * min(len(run.dwells()), charts.MOST_TARGETS) for run in runs]
         figure = Figure(figsize=(WIDTH, sum(heights)), layout="constrained")
-        panels = figure.subplots(len(runs), sharex=True, squeeze=False, height_ratios=heights)
+        panels = figure.subplots(
+            len(runs), sharex=True, squeeze=False, gridspec_kw={"height_ratios": heights}
+        )
         for run, title, (panel,) in zip(runs, _titles(runs), panels, strict=True):
             charts.draw_timeline(run, panel)
             panel.set_title(charts.short(title), loc="right")
         panels[-1, 0].set(xlabel="seconds", xlim=(0, max(0.1, *(run.duration for run in runs))))
-        figure.savefig(path)
+        _save(figure, path)
 
 
 def of_sweep(table: Path, path: Path) -> None:
@@ -64,7 +77,9 @@ def of_sweep(table: Path, path: Path) -> None:
                     seeds = [each + [0.0] * (runs - len(each)) for each in seeds]
                 places = np.arange(len(targets)) - 0.4 + (i + 0.5) * width
                 means = [np.mean(each) if each else np.nan for each in seeds]
-                panel.bar(places, means, width, color=f"C{i}", label=f" {condition:.60}")
+                panel.bar(
+                    places, means, width, color=f"C{i}", label=f" {charts.short(condition, 60)}"
+                )
                 for place, each in zip(places, seeds, strict=True):
                     panel.plot([place] * len(each), each, "k.", **DOTS)
             ticks = list(map(charts.short, targets))
@@ -75,8 +90,37 @@ def of_sweep(table: Path, path: Path) -> None:
             panel.set_ylabel(label)
         legend = panels[0].get_legend_handles_labels()
         title = ", ".join(names)
-        figure.legend(*legend, title=title, loc="outside upper center", ncols=3, frameon=False)
+        figure.legend(*legend, title=title, loc="upper center", ncol=3, frameon=False)
+        # Before Matplotlib 3.7, the layout leaves room for a title, but not for a legend.
+        figure.suptitle("\n" * ((len(conditions) + 2) // 3), fontsize=13)
+        _save(figure, path)
+
+
+def _save(figure: Figure, path: Path) -> None:
+    """Matplotlib draws a box for each letter that its font lacks. SVG leaves that to the viewer."""
+    if path.suffix.lower() != ".svg":
+        for text in figure.findobj(Text):
+            if not _has_letters(findfont(text.get_fontproperties()), words := text.get_text()):
+                text.get_fontproperties().set_file(_font_for(words))
+                text.set_path_effects([Normal()])  # outlines: Noto's fonts cannot be embedded
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
         figure.savefig(path)
+
+
+def _font_for(words: str) -> str:
+    """Matplotlib's own list would lack a font that was installed on our advice."""
+    for file in sorted(findSystemFonts(), key=lambda file: ("Regular" not in file, file)):
+        if _has_letters(file, words):
+            return file
+    cure = "install one, such as fonts-noto-cjk for Chinese, Japanese and Korean, or write .svg"
+    raise InputError(f"no installed font has the letters of '{words.strip()}': {cure}")
+
+
+def _has_letters(file: str, words: str) -> bool:
+    with suppress(RuntimeError, OSError):  # such as a font of bitmaps
+        return all(get_font(file).get_char_index(ord(c)) for c in words if not c.isspace())
+    return False
 
 
 def _titles(runs: Sequence[Run]) -> Sequence[str]:

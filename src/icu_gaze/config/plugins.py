@@ -1,9 +1,14 @@
 """A researcher's own class, named in a parameter as `module:Class`."""
 
+import ast
+import hashlib
 import inspect
+import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,6 +42,28 @@ def load_class(parameter: str, name: str, method: str) -> Any:
     if not callable(getattr(found, method, None)):
         raise InputError(f"{parameter}: '{name}' has no method '{method}'")
     return found
+
+
+def code_digests(settings: Mapping[str, Mapping[str, object]]) -> dict[str, str]:
+    """For each plugin that these nodes' parameters name, what tells whether it has been edited."""
+    named = (str(own.get(name, "")) for own in settings.values() for name in PLUGIN_PARAMETERS)
+    modules = set(re.findall(r"([\w.]+):\w", " ".join(named)))
+    return {name: _code_digest(name) for name in modules if not name.startswith("icu_gaze.")}
+
+
+def _code_digest(module: str) -> str:
+    """Of its file and the ones beside it that it imports, without comments and layout."""
+    digest = hashlib.sha256()
+    with suppress(ImportError, OSError, SyntaxError, ValueError):  # loading it will say why
+        files = [Path(spec.origin)] if (spec := find_spec(module)) and spec.origin else []
+        for file in files:
+            code = ast.unparse(ast.parse(file.read_bytes()))
+            digest.update(code.encode())
+            words = re.findall(r"\w+", " ".join(re.findall(r".*\bimport .*", code)))
+            files += [
+                f for f in sorted(file.parent.glob("*.py")) if f.stem in words and f not in files
+            ]
+    return digest.hexdigest()
 
 
 class Plugins:

@@ -23,6 +23,7 @@ Pictures = Iterator[tuple[float, "Pixels"]]
 SIZE = 960, 720
 SMALLEST, LARGEST = 64, 2160  # pixels of a side
 IN_FRONT = Vec3(1.5)  # of the face, when nobody was there
+MARK = rb".*?icu [\w.]+: the (head from|gaze on) "  # the video's comment
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -82,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
 
     note = f"icu {__version__}: {what}, from {args.start:g} s"
     inputs = [each for each in args.run.glob("*") if each.suffix.lower() != ".mp4"]
-    with replacing(args.out, *inputs, *(source or ())[:1]) as draft:
+    with replacing(args.out, *inputs, *(source or ())[:1], mark=MARK) as draft:
         length = write_mp4(draft, watched(), note, video, args.start)
     print(f"Wrote {args.out}: {length:.1f} s of {what}.")
     return 0

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from icu_gaze.cli.arguments import add_remap, remaps
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.system.outputs import replacing
+from icu_gaze.core.system.outputs import refuse_foreign, replacing
 
 REFERENCE_FILES = ("focus.csv", "commands.csv")
 
@@ -41,6 +41,11 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--out would overwrite the reference; --update does that on purpose")
     cameras = {} if args.extra_cameras is None else {"extra_cameras": " ".join(args.extra_cameras)}
     settings = Settings(args.params, {"perception": cameras}, args.seed, args.head)
+    if args.update:
+        refuse_foreign(args.check / "focus.csv", rb"t,target,kind,force,averted,")
+        # The joints' names could be any table's, so it is ours only beside the other.
+        is_reference = (args.check / "focus.csv").exists()
+        refuse_foreign(args.check / "commands.csv", rb"t," if is_reference else rb"$")
     with TemporaryDirectory() as scratch:
         out = args.out or Path(scratch)
         gaze = run_recording(args.bag, settings, out, remaps(args.remap), args.images)

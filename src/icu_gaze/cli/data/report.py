@@ -6,11 +6,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.system.outputs import replacing
+from icu_gaze.core.system.outputs import refuse_foreign, replacing
 
 OTHER_FORMATS = (".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".eps", ".ps", ".docx", ".mp4")
 RECORDED = (".csv", ".json", ".yaml", ".mcap", ".db3", ".zstd")
 COPIES = (".people.csv", ".people2.csv")
+PAGE_MARK, COPY_MARK = rb".{0,500}<title>Gaze report<", rb"t,id,distance,"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,20 +34,18 @@ def run(args: argparse.Namespace) -> int:
     if args.run.suffix.lower() == ".csv":
         if args.other or not is_figure:
             raise InputError("a sweep's table is drawn by itself, as .pdf, .svg or .png")
-        with replacing(args.out) as draft:
+        with replacing(args.out, mark=figures.MARK) as draft:
             figures.of_sweep(args.run, draft)
         print(f"Wrote {args.out}")
         return 0
     within = (file for each in sources if each.is_dir() for file in each.iterdir())
     inputs = [*sources, *(file for file in within if file.suffix in RECORDED)]
     copies = [] if is_figure else [args.out.with_suffix(s) for s in COPIES[: len(sources)]]
-    for copy in filter(Path.is_file, copies):  # nobody named it, so it may be anything
-        with copy.open("rb") as file:
-            if not file.readline(100).startswith(b"t,id,distance,"):
-                raise InputError(f"{copy} is no report's table, so it is kept: give another --out")
+    for copy in copies:
+        refuse_foreign(copy, COPY_MARK)
     with ExitStack() as stack:
         runs = [stack.enter_context(open_run(source)) for source in sources]
-        with replacing(args.out, *inputs) as draft:
+        with replacing(args.out, *inputs, mark=figures.MARK if is_figure else PAGE_MARK) as draft:
             if is_figure:
                 figures.of_runs(runs, draft)
             else:

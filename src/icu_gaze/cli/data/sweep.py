@@ -4,17 +4,19 @@ import argparse
 import hashlib
 import io
 import json
+import logging
 import math
 import os
 import signal
-from collections.abc import Mapping
-from contextlib import redirect_stderr, suppress
+from collections.abc import Iterator, Mapping
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager, redirect_stderr, suppress
 from functools import partial
 from itertools import product
-from multiprocessing import get_context
+from multiprocessing import active_children, get_context, parent_process
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import RLock
+from threading import RLock, Thread
 from typing import Any
 
 import msgspec
@@ -23,13 +25,15 @@ from icu_gaze import __version__
 from icu_gaze.config import param_files
 from icu_gaze.config.catalog import STAGES, default_params
 from icu_gaze.config.params import declarations, updated
+from icu_gaze.config.plugins import code_digests
 from icu_gaze.config.yaml_text import ros_value
-from icu_gaze.core.errors import InputError, located, unknown
+from icu_gaze.core.errors import InputError, located, unknown, warn_once
 from icu_gaze.core.system.limits import at_most
-from icu_gaze.core.system.outputs import protecting, refuse_input, replacing
+from icu_gaze.core.system.outputs import exclusively, protecting, refuse_input, replacing
 
 NODES = (*STAGES, "simulator", "perception")
 MOST_RUNS = 100_000
+RECORD_MARK = rb'{\s*"version": "[^"]*",\s*"source": [^\n]*\s*"sha256": '
 Condition = Mapping[str, str]
 
 
@@ -45,9 +49,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
-    from icu_gaze.analysis.sweep_table import Row, read_table, write_table
     from icu_gaze.sim.scenario_files import load_scenario
 
     varied = _varied(args.vary)
@@ -58,8 +59,20 @@ def run(args: argparse.Namespace) -> int:
     settings = {json.dumps(each): _settings(args.params, each) for each in conditions}
     if not _is_recorded(args.source):
         load_scenario(args.source)  # a bad table is refused before anything is written
-    table: list[Row] = []
     refuse_input(args.out)
+    with exclusively(args.out):
+        _sweep(args, varied, settings)
+    return 0
+
+
+def _sweep(
+    args: argparse.Namespace, varied: dict[str, list[str]], settings: dict[str, Any]
+) -> None:
+    from tqdm import tqdm
+
+    from icu_gaze.analysis.sweep_table import Row, read_table, write_table
+
+    table: list[Row] = []
     if args.out.exists():
         names, table[:] = read_table(args.out)
         if names != list(varied):
@@ -72,16 +85,31 @@ def run(args: argparse.Namespace) -> int:
     done = {(*(row[name] for name in varied), _meaning(row["seed"])) for row in table}
     jobs = [
         (condition, seed, settings[json.dumps(condition)])
-        for condition, seed in product(conditions, range(args.seeds))
+        for condition, seed in product(map(json.loads, settings), range(args.seeds))
         if (*condition.values(), seed) not in done
     ]
-    workers = max(1, min(len(jobs), os.cpu_count() or 1))
-    with get_context("spawn").Pool(workers, _prepare_worker) as pool:
-        results = pool.imap(partial(_measure, args.source, args.head), jobs)
-        for rows in tqdm(results, total=len(jobs), unit="run", disable=None):
+    with _workers(max(1, min(len(jobs), os.cpu_count() or 1))) as pool:
+        runs = [pool.submit(_measure, args.source, args.head, job) for job in jobs]
+        for each in tqdm(runs, unit="run", disable=None):
+            rows, warnings = each.result()
             write_table(args.out, table := table + rows)
+            for line in warnings.splitlines():
+                warn_once(line)
     print(f"Wrote {args.out}: {len(jobs)} new runs, and {len(done)} from before.")
-    return 0
+
+
+@contextmanager
+def _workers(count: int) -> Iterator[ProcessPoolExecutor]:
+    others = set(active_children())
+    with ProcessPoolExecutor(count, get_context("spawn"), _prepare_worker) as pool:
+        try:
+            yield pool
+        except BrokenExecutor:
+            cure = "the finished runs are saved, and the same command goes on from there"
+            raise InputError(f"a run's process died, perhaps for lack of memory: {cure}") from None
+        finally:
+            for worker in set(active_children()) - others:  # or it would finish every run first
+                worker.terminate()
 
 
 def _as_typed(row: Mapping[str, object], varied: Mapping[str, list[str]]) -> dict[str, str]:
@@ -130,19 +158,37 @@ def _record(args: argparse.Namespace, settings: dict[str, Any], *, continued: bo
     file, source = args.out.with_name(f"{args.out.name}.json"), Path(args.source)
     made = {"version": __version__, "source": source.name, "sha256": _digest(source)}
     made |= {"head": args.head, "head_sha256": _digest(Path(args.head)) if args.head else ""}
-    settings = json.loads(json.dumps(settings))
+    settings, contents = json.loads(json.dumps(settings)), _contents(args.head, settings)
     if continued:
         before: dict[str, Any] = {}
         with suppress(OSError, msgspec.DecodeError):
             before = msgspec.json.decode(file.read_bytes(), type=dict)
-        earlier = before.pop("conditions", {})
+        earlier, known = before.pop("conditions", {}), before.pop("contents", {})
         if before != made or any(settings.get(key, each) != each for key, each in earlier.items()):
             raise InputError(
                 f"{args.out} came from other inputs, or lacks {file.name}: give another --out"
             )
-        settings = earlier | settings
-    with replacing(file, source) as draft:
-        draft.write_text(json.dumps({**made, "conditions": settings}, indent=1) + "\n")
+        if changed := [name for name in known if contents.get(name, known[name]) != known[name]]:
+            cure = "restore it, or give another --out"
+            raise InputError(f"{changed[0]} has changed since {args.out} was begun: {cure}")
+        settings, contents = earlier | settings, known | contents
+    with replacing(file, source, mark=RECORD_MARK) as draft:
+        record = {**made, "conditions": settings, "contents": contents}
+        draft.write_text(json.dumps(record, indent=1) + "\n")
+
+
+def _contents(head: str | None, settings: dict[str, Any]) -> dict[str, str]:
+    """Digests of what the arguments only name: plugins, a list of objects and the head's URDF."""
+    from icu_gaze.head.profile import load_head
+
+    found = (
+        {"the URDF": hashlib.sha256(load_head(head).robot.xml.encode()).hexdigest()} if head else {}
+    )
+    for nodes in settings.values():
+        found |= code_digests(nodes)
+        if objects := nodes["event_evaluator"].get("objects_file"):
+            found[objects] = _digest(Path(objects).expanduser())
+    return found
 
 
 def _digest(path: Path) -> str:
@@ -170,17 +216,26 @@ def _prepare_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process hears Ctrl-C, and ends this
     tqdm.set_lock(RLock())  # its own is a semaphore, which Python would then report as leaked
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _measure(
     source: str, head: str | None, job: tuple[Condition, int, dict[str, Any]]
-) -> list[Any]:
+) -> tuple[list[Any], str]:
+    """The run's rows, and its warnings."""
     from icu_gaze.analysis.sweep_table import measured
     from icu_gaze.recording.running import run_recording, run_scenario
     from icu_gaze.session.settings import Settings
 
     condition, seed, changes = job
     settings = Settings(changes=changes, seed=seed, head=head)
+    logging.basicConfig(stream=(warnings := io.StringIO()), format="%(message)s", force=True)
     with (
         TemporaryDirectory() as folder,
         redirect_stderr(io.StringIO()),
@@ -190,4 +245,5 @@ def _measure(
             run_recording(Path(source), settings, Path(folder))
         else:
             run_scenario(source, settings, Path(folder))
-        return [{**condition, "seed": seed, **row} for row in measured(Path(folder))]
+        rows = [{**condition, "seed": seed, **row} for row in measured(Path(folder))]
+    return rows, warnings.getvalue()

@@ -6,13 +6,14 @@ import argparse
 import csv
 import math
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from icu_gaze.config.params import Declaration, updated
 from icu_gaze.core.geometry import OPTICAL
-from icu_gaze.core.system.outputs import protecting, refuse_input, replacing
+from icu_gaze.core.system.outputs import protecting, refuse_foreign, refuse_input, replacing
 from icu_gaze.core.system.privacy import is_url
 from icu_gaze.core.system.stopping import catch_stops
 from icu_gaze.perception.networks.versions import RUNTIMES
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 STATES = ("looking", "speaking", "waving", "hand_raised", "grabbing", "pointing")
 COLUMNS = ("frame", "t", "id", "x", "y", "z", "u", "v", *STATES)
+MARK = rb"frame,t,id,x,y,z,u,v,"
+PICTURE_MARK = rb".{33,100}tEXtSoftware\0icu track"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    import cv2
+    from PIL import Image, PngImagePlugin
     from tqdm import tqdm
 
     from icu_gaze.config.param_files import load
@@ -69,12 +72,20 @@ def run(args: argparse.Namespace) -> int:
     folders = [Path(each) for each in (args.source, args.depth) if each and Path(each).is_dir()]
     with (
         protecting(*folders, *(image for folder in folders for image in image_files(folder))),
-        replacing(args.out) as draft,
-        draft.open("w", newline="") as file,
+        ExitStack() as stack,
     ):
+        draft = stack.enter_context(replacing(args.out, mark=MARK))
         if args.annotated:
             refuse_input(args.annotated)
+            for picture in args.annotated.glob("[0-9]" * 6 + ".png"):
+                refuse_foreign(picture, PICTURE_MARK)
+        (note := PngImagePlugin.PngInfo()).add_text("Software", "icu track")
         perceiver, ids, count = Perceiver(params), set(), 0
+        if is_url(args.source):  # it cannot be tracked again, so each row is kept as it comes
+            draft.touch()
+            stack.close()
+            draft = args.out
+        file = stack.enter_context(draft.open("w", buffering=1, newline=""))
         table = csv.writer(file, lineterminator="\n")
         table.writerow(COLUMNS)
         for frame in tqdm(frames, total=recording.length or None, unit="frame", disable=None):
@@ -85,8 +96,8 @@ def run(args: argparse.Namespace) -> int:
             ids |= {person.id for person in seen}
             if args.annotated:
                 with replacing(args.annotated / f"{count:06d}.png") as picture:
-                    encoded = cv2.imencode(".png", annotated(frame, people)[..., ::-1])[1]
-                    picture.write_bytes(encoded.tobytes())
+                    drawn = Image.fromarray(annotated(frame, people))
+                    drawn.save(picture, pnginfo=note, compress_level=1)
             count += 1
     print(f"{args.out}: {len(ids)} {'person' if len(ids) == 1 else 'people'} in {count} frames")
     return 0

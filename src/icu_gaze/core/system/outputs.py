@@ -1,15 +1,17 @@
 """The one way to write a file, so that nothing is lost."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
 from icu_gaze.core.errors import InputError
 
 Identity = tuple[int, int]
+SEARCHED = 16_000_000  # bytes; the mark of a video comes after its index
 _INPUTS: ContextVar[frozenset[Identity]] = ContextVar("inputs", default=frozenset())
 
 
@@ -28,11 +30,45 @@ def refuse_input(path: Path) -> None:
         raise InputError(f"{path} is an input, so it is not overwritten")
 
 
+def refuse_foreign(path: Path, mark: bytes) -> None:
+    """`mark` is a pattern for how a file of its kind begins, as any release wrote it."""
+    refuse_input(path)
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            if not re.match(mark, file.read(SEARCHED), re.DOTALL):
+                cure = "move it, or give another --out"
+                raise InputError(f"{path} is not what this command writes, so it is kept: {cure}")
+
+
 @contextmanager
-def replacing(path: Path, *inputs: Path) -> Iterator[Path]:
-    """Gives a draft to write, which takes the place of `path` only once it is whole."""
+def exclusively(path: Path) -> Iterator[None]:
+    """For a file that is added to, of which two commands would each lose the other's part."""
+    from filelock import FileLock, Timeout
+
+    target = Path(os.path.realpath(path))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(name := target.with_name(f".{target.name[:50]}.lock"))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        cure = "wait for it, or give another --out"
+        raise InputError(f"another command is writing {path}: {cure}") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            name.unlink()
+        lock.release()
+
+
+@contextmanager
+def replacing(path: Path, *inputs: Path, mark: bytes = b"") -> Iterator[Path]:
+    """Gives a draft to write, which takes the place of `path` only once it is whole.
+
+    Wherever the user chooses the place, give the `mark` that `refuse_foreign` takes.
+    """
     with protecting(*inputs):
-        refuse_input(path)
+        refuse_foreign(path, mark)
     target = Path(os.path.realpath(path))  # a link stays a link
     draft = target.with_name(f".{target.stem[:50]}.{os.getpid()}.part{path.suffix}")
     try:

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from icu_gaze.config.param_files import PARAMETERS
+from icu_gaze.config.plugins import code_digests
 from icu_gaze.config.yaml_text import ros_text
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.outputs import replacing
@@ -45,6 +46,10 @@ class Participant:
             others[id_]["order"] if id_ in others else choose_order(id_, design.orders, used)
         )
         self.trials = dict(enumerate(design.schedule(self.order), 1))
+        self.code: dict[str, str] = {}
+        """The digests of the study's plugins."""
+        for trial in self.trials.values():
+            self.code |= code_digests(trial.settings)
         self._check_unchanged(others.get(id_, {}).get("trials"))
 
     def is_done(self, number: int) -> bool:
@@ -92,6 +97,9 @@ class Participant:
             name = f"{result.get('name')} ({result.get('condition')})"
             if name in now and redacted(result.get("settings")) not in now[name]:
                 raise InputError(f"{name} had other parameters in {file.parent}: {cure}")
+            for module, digest in result.get("code", {}).items():
+                if self.code.get(module, digest) != digest:
+                    raise InputError(f"{module} has been edited since {file.parent}: {cure}")
 
 
 class Attempt:
@@ -143,7 +151,10 @@ class Attempt:
         row |= {"outcome": outcome, "folder": self.folder.name}
         if outcome not in UNFINISHED:
             made = {"version": self._participant.version, "order": self._participant.order}
-            made |= asdict(self.trial) | {"in_force": self.condition}
+            made |= asdict(self.trial) | {
+                "in_force": self.condition,
+                "code": self._participant.code,
+            }
             _write(self.folder / RESULT, row | made)
         summary = self._participant.folder / "trials.csv"
         if summary.exists():
