@@ -17,7 +17,7 @@
 
   <exec_depend>control_msgs</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
-  <exec_depend>hri_msgs</exec_depend>
+  <exec_depend condition="$ROS_DISTRO != kilted">hri_msgs</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>launch_xml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
@@ -32,15 +32,15 @@
   <exec_depend>visualization_msgs</exec_depend>
   <exec_depend>xacro</exec_depend>
 
-  <!-- requirements-workspace.txt has the rest: rosdep could neither pin it nor put it in a venv. -->
+  <!-- requirements-workspace.txt has the rest, and the newer flatbuffers and NumPy that Humble needs. -->
   <exec_depend>python3-flatbuffers</exec_depend>
-  <exec_depend>python3-matplotlib</exec_depend>
+  <exec_depend version_gte="3.5.1">python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-opencv</exec_depend>
-  <exec_depend>python3-pil</exec_depend>
-  <exec_depend>python3-tqdm</exec_depend>
+  <exec_depend version_gte="4.5.4">python3-opencv</exec_depend>
+  <exec_depend version_gte="9.0.1">python3-pil</exec_depend>
+  <exec_depend version_gte="4.57">python3-tqdm</exec_depend>
   <exec_depend>python3-venv</exec_depend>
-  <exec_depend>python3-yaml</exec_depend>
+  <exec_depend version_gte="5.4.1">python3-yaml</exec_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>
 

@@ -44,7 +44,8 @@ class HriBridgeNode(IcuNode[HriBridgeNodeParams]):
         try:
             ids_list = message_type("hri_msgs/IdsList")
         except InputError as error:
-            raise InputError(f"{error}: install ros-$ROS_DISTRO-hri-msgs") from None
+            cure = "install ros-$ROS_DISTRO-hri-msgs or, on Kilted, build ROS4HRI's hri_msgs"
+            raise InputError(f"{error}: {cure}") from None
         (_Reader if self.params.direction == "read" else _Writer)(self, ids_list)
 
 
