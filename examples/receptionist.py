@@ -1,34 +1,38 @@
 """A receptionist: it hears a question, asks a chat server, and speaks the answer.
 
-pip install 'icu_head[receptionist]'
+pip install '.[receptionist]'
 python examples/receptionist.py --voice en_US-ljspeech-medium.onnx --chat URL --model NAME
 """
 
 import argparse
+import os
 import tempfile
 import time
 import wave
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import av
+import numpy as np
+
 from icu_gaze import Robot
 
 ROLE = "You are a friendly robot at a reception desk. Answer in one or two short sentences."
 GREETING, PARDON = "Hello! How can I help?", "Sorry, I did not catch that."
 RATE, PAUSE, LONGEST = 16000, 0.6, 30  # Hz; seconds of silence that end a question; and its most
+PATIENCE = 20  # seconds for the chat server to answer
 History = list[dict[str, str]]
 
 
-def microphone(robot: Robot, visitor: str, file: Path) -> Iterator[Path]:
+def microphone(robot: Robot, visitor: str) -> Iterator[np.ndarray]:
     """Each thing that the visitor says to the robot, until they leave."""
     import sounddevice
 
     while visitor in robot.engaged():
-        chunks: list[bytes] = []
-        spoke = None
-        with sounddevice.RawInputStream(RATE, channels=1, dtype="int16") as stream:
+        chunks, spoke = [], None
+        with sounddevice.InputStream(RATE, channels=1) as stream:
             while visitor in robot.engaged() and len(chunks) < 10 * LONGEST:
-                chunks.append(bytes(stream.read(RATE // 10)[0]))
+                chunks.append(stream.read(RATE // 10)[0][:, 0])
                 if visitor in robot.addressing():
                     spoke = time.monotonic()
                 elif spoke is None:
@@ -36,26 +40,27 @@ def microphone(robot: Robot, visitor: str, file: Path) -> Iterator[Path]:
                 elif time.monotonic() - spoke > PAUSE:
                     break
         if spoke:
-            with wave.open(str(file), "wb") as out:
-                out.setparams((1, 2, RATE, 0, "NONE", ""))
-                out.writeframes(b"".join(chunks))
-            yield file
+            yield np.hstack(chunks)
 
 
-def whisper(name: str) -> Callable[[Path], str]:
+def recorded(wav: Path) -> Iterator[np.ndarray]:
+    with av.open(str(wav)) as file:  # Whisper's own reader fails with PyAV 19
+        parts = map(av.AudioResampler("flt", "mono", RATE).resample, file.decode(audio=0))
+        yield np.hstack([frame.to_ndarray()[0] for part in parts for frame in part])
+
+
+def whisper(name: str) -> Callable[[np.ndarray], str]:
     from faster_whisper import WhisperModel
 
     model = WhisperModel(name, compute_type="int8")
-    return lambda wav: "".join(part.text for part in model.transcribe(str(wav))[0]).strip()
+    return lambda sound: "".join(part.text for part in model.transcribe(sound)[0]).strip()
 
 
 def chat(url: str, model: str) -> Callable[[History], str]:
-    import os
-
     from openai import OpenAI
 
-    server = OpenAI(base_url=url, api_key=os.environ.get("OPENAI_API_KEY", "none"))
-    ask = server.chat.completions.create
+    key = os.environ.get("OPENAI_API_KEY", "none")
+    ask = OpenAI(base_url=url, api_key=key, timeout=PATIENCE, max_retries=1).chat.completions.create
     return lambda said: ask(model=model, messages=said, max_tokens=60).choices[0].message.content
 
 
@@ -74,8 +79,8 @@ def piper(path: str, file: Path) -> Callable[[str], Path]:
 
 def converse(
     robot: Robot,
-    questions: Iterable[Path],
-    hear: Callable[[Path], str],
+    questions: Iterable[np.ndarray],
+    hear: Callable[[np.ndarray], str],
     answer: Callable[[History], str],
     say: Callable[[str], None],
 ) -> None:
@@ -109,8 +114,7 @@ if __name__ == "__main__":
         models = whisper(args.whisper), chat(args.chat, args.model)
         while visitor := robot.wait_for_engagement():
             robot.set_state("listening", partner=visitor)
-            heard = microphone(robot, visitor, Path(folder, "question.wav"))
-            asked = [args.question] if args.question else heard
+            asked = recorded(args.question) if args.question else microphone(robot, visitor)
             converse(robot, asked, *models, lambda text: robot.say(speak(text), play=not args.mute))
             if args.question:
                 break

@@ -1,9 +1,11 @@
 """`icu listen`, microphone arrays, audio that comes in pieces, and the robot's own loudness."""
 
 import math
+import wave
 from random import Random
 from types import SimpleNamespace
 
+import av
 import numpy as np
 import pytest
 from support.bags import rows
@@ -120,7 +122,7 @@ def test_a_stream_may_be_cut_anywhere(name, kind, half):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"coding_format": "mp3"}, "format:=wave"),
+        ({"coding_format": "flac"}, "format:=wave"),
         ({"sample_format": "S16BE"}, "S16LE or"),
         ({"sample_rate": 16}, "from 8000"),
     ],
@@ -136,8 +138,8 @@ def test_a_stream_that_cannot_be_read_is_refused_until_it_can(fields, cause):
 
 @pytest.mark.parametrize(("pieces", "paced"), [(1, False), (30, False), (30, True)])
 def test_the_level_follows_the_sound_as_it_would_play(pieces, paced):
-    wave = np.sin(np.arange(4800) * math.tau / 40) * np.repeat([0.2, 0, 0.8], 1600)
-    waiting = [(paced * n * 0.6 / pieces, each) for n, each in enumerate(np.split(wave, pieces))]
+    sound = np.sin(np.arange(4800) * math.tau / 40) * np.repeat([0.2, 0, 0.8], 1600)
+    waiting = [(paced * n * 0.6 / pieces, each) for n, each in enumerate(np.split(sound, pieces))]
     meter, levels = SpeechMeter(), []
     for now in np.arange(70) / 100:
         while waiting and waiting[0][0] <= now + 1e-9:
@@ -156,3 +158,35 @@ def test_an_empty_piece_cuts_the_speech_short_and_an_endless_one_is_refused():
     assert meter.level(0.5) == 1
     meter.add(np.ones(0), 8000, 0.5)
     assert meter.level(0.5) is None
+
+
+def test_six_channels_for_four_microphones_need_the_first_to_be_named(data, tmp_path, caplog):
+    raw, rate = read_channels(data / ONE_TALKER)
+    board = np.column_stack([raw.mean(axis=1), raw, 0 * raw[:, 0]])
+    with wave.open(str(six := tmp_path / "six.wav"), "wb") as file:
+        file.setparams((6, 2, rate, 0, "NONE", ""))
+        file.writeframes((board * 32767).astype("<i2").tobytes())
+    assert listen(six, tmp_path / "a.csv", "--array", *SQUARE) == 0
+    assert "6 channels came for 4 microphones" in caplog.text
+
+    def azimuths(array):
+        steps = Hearing(rate, 6, VoiceNodeParams(array=array)).steps(board)
+        return [abs(heard.azimuth) for _, heard in steps if heard.azimuth is not None]
+
+    assert not azimuths(ArrayParams(SQUARE))
+    assert np.median(azimuths(ArrayParams(SQUARE, 1))) > math.radians(170)
+
+
+@pytest.mark.parametrize("is_described", [True, False])
+def test_mp3_is_heard_whether_or_not_its_publisher_has_said_so(is_described):
+    encoder, stream = av.CodecContext.create("libmp3lame", "w"), AudioStream(AudioFormat())
+    encoder.sample_rate, encoder.layout, encoder.format = 44100, "mono", "fltp"
+    tone = 0.5 * np.sin(np.arange(44100, dtype=np.float32) * math.tau / 100)
+    frame = av.AudioFrame.from_ndarray(tone[None], "fltp", "mono")
+    frame.sample_rate = 44100
+    if is_described:
+        stream.describe(info(coding_format="mp3", channels=1, sample_rate=44100))
+    heard = np.concatenate([stream.samples(bytes(each)) for each in encoder.encode(frame)])
+    assert stream.rate == 44100
+    assert np.std(heard[-30000:]) == pytest.approx(0.5 / 2**0.5, abs=0.03)
+    assert np.abs(np.fft.rfft(heard[-30000:, 0])).argmax() == 300

@@ -1,8 +1,7 @@
 """Voice activity, on a real meeting and on made-up sounds."""
 
-import sys
+import struct
 import wave
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ import soxr
 
 from benchmarks.voice import measures
 from icu_gaze.audio.hearing import VoiceNodeParams
-from icu_gaze.audio.sources import Microphone, read_wav
+from icu_gaze.audio.sources import read_wav
 from icu_gaze.audio.voice import VoiceDetector, VoiceParams
 from icu_gaze.core.errors import InputError
 
@@ -129,11 +128,26 @@ def test_a_file_that_is_no_wav_is_named(tmp_path):
         read_wav(tmp_path / "a.wav")
 
 
-@pytest.mark.parametrize(
-    ("name", "device"), [("default", None), ("", None), ("2", 2), ("USB", "USB")]
-)
-def test_a_microphone_is_the_default_or_chosen_by_number_or_name(monkeypatch, name, device):
-    sounddevice = Mock(**{"InputStream.return_value.samplerate": RATE})
-    monkeypatch.setitem(sys.modules, "sounddevice", sounddevice)
-    Microphone(name)
-    assert sounddevice.InputStream.call_args.kwargs["device"] == device
+def wav(data, size):
+    fields = b"RIFF", size + 36, b"WAVEfmt ", 16, 1, 1, 24000, 48000, 2, 16, b"data", size
+    return struct.pack("<4sI8sIHHIIHH4sI", *fields) + data
+
+
+@pytest.mark.parametrize("size", [None, 0, 2 * 10**9, 2**32 - 37])
+def test_a_speech_servers_streamed_file_is_read_whole(tmp_path, caplog, size):
+    data = (sound := np.arange(-9000, 9000, dtype="<i2")).tobytes()
+    pieces = (wav(piece, len(piece)) for piece in (data[:9600], data[9600:]))
+    (tmp_path / "a.wav").write_bytes(b"".join(pieces) if size is None else wav(data, size))
+    assert (read_wav(tmp_path / "a.wav")[0] * 2**15).tolist() == sound.tolist()
+    assert not caplog.messages
+
+
+def test_a_wav_file_that_is_cut_anywhere_is_read_or_named(tmp_path):
+    whole = wav(bytes(range(40)), 40)
+    for length in range(len(whole)):
+        (tmp_path / "a.wav").write_bytes(whole[:length])
+        if length < 46:
+            with pytest.raises(InputError, match=r"not a WAV file|holds no sound"):
+                read_wav(tmp_path / "a.wav")
+        else:
+            assert len(read_wav(tmp_path / "a.wav")[0]) == (length - 44) // 2

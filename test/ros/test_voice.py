@@ -57,8 +57,8 @@ def test_an_array_on_a_topic_gives_a_voice_and_its_direction(graph, data, silero
     activity = graph.collect(Bool, "voice_activity")
     directions = graph.collect(Vector3Stamped, "sound_direction")
     audio = graph.publisher(AudioData, "/mic/audio")
-    info = graph.publisher(AudioInfo, "/mic/audio_info")
-    format_, pieces = AudioInfo(coding_format="mp3"), itertools.cycle(np.array_split(samples, 100))
+    info = graph.publisher(AudioInfo, "/audio/audio_info")  # as when only the sound is remapped
+    format_, pieces = AudioInfo(coding_format="flac"), itertools.cycle(np.array_split(samples, 100))
     graph.repeat(0.2, lambda: info.publish(format_))
     stream = graph.repeat(0.05, lambda: audio.publish(piece(next(pieces))))
     graph.wait_for(lambda: "format:=wave" in node.output, "the complaint")

@@ -8,6 +8,7 @@ from typing import Any
 import av
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.system.media import open_media
 from icu_gaze.perception.networks.models import Pixels
 
 RATE = 30  # frames a second
@@ -43,12 +44,12 @@ def write_mp4(
 
 
 def _has_sound(source: Path) -> bool:
-    with av.open(str(source.resolve())) as file:
+    with open_media(str(source.resolve())) as file:
         return bool(file.streams.audio)
 
 
 def _copy_sound(source: Path, start: float, length: float, file: Any, audio: Any) -> None:
-    with av.open(str(source.resolve())) as original:
+    with open_media(str(source.resolve())) as original:
         picture: Any = original.streams.video[0]
         start += float((picture.start_time or 0) * picture.time_base)
         pts = None

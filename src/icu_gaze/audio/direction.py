@@ -25,7 +25,9 @@ class ArrayParams:
     positions: tuple[float, ...] = numbers(
         -1, 1, "m", "x and y of each microphone, in the order of their channels.", read_only=True
     )
-    first_channel: int = integer(0, 0, 63, "The channel of the first of them.", read_only=True)
+    first_channel: int = integer(
+        -1, -1, 63, "The channel of the first of them. -1: there are no others.", read_only=True
+    )
     frame: str = text("", "The frame that they are given in. Empty means the fixed frame.")
 
     def __post_init__(self) -> None:
@@ -39,7 +41,8 @@ class ArrayParams:
 
     @property
     def channels(self) -> range:
-        return range(self.first_channel, self.first_channel + len(self.positions) // 2)
+        first = max(0, self.first_channel)
+        return range(first, first + len(self.positions) // 2)
 
 
 class DirectionFinder:

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from icu_gaze.audio.direction import ArrayParams, DirectionFinder
+from icu_gaze.audio.microphone import Microphone
+from icu_gaze.audio.sources import Playback
 from icu_gaze.audio.stream import AudioFormat
 from icu_gaze.audio.voice import STEP, Samples, VoiceDetector, VoiceParams
 from icu_gaze.config.params import integer, text
-from icu_gaze.core.errors import InputError
+from icu_gaze.core.errors import InputError, located
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,24 @@ class VoiceNodeParams(VoiceParams):
     def channels_needed(self) -> int:
         return max(self.channel + 1, *(each + 1 for each in self.array.channels), 1)
 
+    def check_channels(self, channels: int) -> None:
+        if channels < (needed := self.channels_needed):
+            raise InputError(
+                f"channel and array.* need {needed} channels, but the sound has {channels}"
+            )
+
+
+def open_sound(params: VoiceNodeParams) -> Playback | Microphone:
+    """The file or the microphone that `source` names."""
+    path = Path(params.source).expanduser()
+    if not (path.suffix.lower() == ".wav" or path.is_file()):
+        wants_all = bool(params.array.positions) and params.array.first_channel < 0
+        return Microphone(params.source, params.channels_needed, wants_all)
+    playback = Playback(path)
+    with located(path):
+        params.check_channels(playback.channels)
+    return playback
+
 
 class Heard(NamedTuple):
     """What some samples held."""
@@ -44,15 +65,19 @@ class Hearing:
     """A `VoiceDetector` and, for an array, a `DirectionFinder` that is given only speech."""
 
     def __init__(self, rate: int, channels: int, params: VoiceNodeParams) -> None:
-        if channels < params.channels_needed:
-            raise InputError(
-                f"channel and array.* need {params.channels_needed} channels, "
-                f"but the sound has {channels}"
-            )
+        params.check_channels(channels)
         self.shape = rate, channels
         self.detector = VoiceDetector(rate, params)
         self._channel, self._microphones = params.channel, params.array.channels
-        self._finder = DirectionFinder(rate, params.array) if self._microphones else None
+        self.array_problem = ""
+        """Why an array gives no direction, if it gives none."""
+        if params.array.first_channel < 0 < (count := len(self._microphones)) < channels:
+            self.array_problem = (
+                f"{channels} channels came for {count} microphones, so no direction is given: "
+                "set array.first_channel, such as 1 after a processed channel"
+            )
+        has_array = self._microphones and not self.array_problem
+        self._finder = DirectionFinder(rate, params.array) if has_array else None
 
     def hear(self, samples: Samples, *, robot_speaking: bool = False) -> Heard:
         mono = samples.mean(axis=1) if self._channel < 0 else samples[:, self._channel]

@@ -30,10 +30,10 @@ def run(args: argparse.Namespace) -> int:
     samples, rate = read_channels(args.source)
     with located(args.source):
         hearing = Hearing(rate, samples.shape[1], params)
-    if hearing.detector.problem:
-        logging.warning(hearing.detector.problem)
+    for problem in filter(None, (hearing.detector.problem, hearing.array_problem)):
+        logging.warning(problem)
     columns, voiced, azimuth = 3 if params.array.positions else 2, [], ""
-    with replacing(args.out) as draft, draft.open("w", newline="") as file:
+    with replacing(args.out, mark=b"t,voice") as draft, draft.open("w", newline="") as file:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(("t", "voice", "azimuth")[:columns])
         for t, heard in hearing.steps(samples):

@@ -11,9 +11,9 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from icu_gaze.core.errors import InputError, located
+from icu_gaze.core.system.media import open_media
 from icu_gaze.perception.networks.models import Pixels
 from icu_gaze.perception.video.encodings import check_size
-from icu_gaze.perception.video.streams import without_password
 from icu_gaze.perception.video.upright import turned_image
 
 USUAL_FPS = 30.0
@@ -26,7 +26,7 @@ class Video:
 
     def __init__(self, source: Path | str) -> None:
         """A string is a URL."""
-        with located(without_password(str(source))):
+        with located(source):
             container = _open(source)
             stream = container.streams.video[0]
             stream.codec_context.thread_count = 1  # each further thread holds an image back
@@ -67,11 +67,9 @@ def _open(source: Path | str) -> Any:
     """FFmpeg's own messages are left out, since they quote a URL with its password."""
     with suppress(av.FFmpegError):
         if isinstance(source, Path):
-            container = av.open(str(source.resolve()), metadata_errors="ignore")
+            container = open_media(str(source.resolve()))
         else:
-            container = av.open(
-                source, container_options=STREAM_OPTIONS, timeout=TIMEOUT, metadata_errors="ignore"
-            )
+            container = open_media(source, container_options=STREAM_OPTIONS, timeout=TIMEOUT)
         if container.streams.video and container.streams.video[0].codec_context:
             return container
         container.close()

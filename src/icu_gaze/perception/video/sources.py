@@ -191,21 +191,21 @@ def _open_device(device: Path, width: int, height: int, fps: float) -> cv2.Video
         raise InputError(f"camera {device} does not exist: plug one in, or name a video file")
     if linux and not os.access(device, os.R_OK | os.W_OK):
         raise InputError(f"no permission to use camera {device}: join the group 'video'")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # our errors say more
-    if linux:
-        capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
-    else:
-        capture = cv2.VideoCapture(int(re.sub(r"\D", "", device.name) or 0))
-    # Uncompressed, many webcams give only 5 to 10 images a second. The format decides which
-    # sizes there are, and both decide which rates, so they are asked for in that order.
-    capture.set(cv2.CAP_PROP_FOURCC, MJPG)
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
-    capture.set(cv2.CAP_PROP_FPS, fps)
-    capture.set(cv2.CAP_PROP_BUFFERSIZE, BUFFERS)
-    if linux and capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
-        # OpenCV's decoder prints a warning for each JPEG that is padded, as many webcams' are.
-        capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+    with quietly():
+        if linux:
+            capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
+        else:
+            capture = cv2.VideoCapture(int(re.sub(r"\D", "", device.name) or 0))
+        # Uncompressed, many webcams give only 5 to 10 images a second. The format decides which
+        # sizes there are, and both decide which rates, so they are asked for in that order.
+        capture.set(cv2.CAP_PROP_FOURCC, MJPG)
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
+        capture.set(cv2.CAP_PROP_FPS, fps)
+        capture.set(cv2.CAP_PROP_BUFFERSIZE, BUFFERS)
+        if linux and capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
+            # OpenCV's decoder prints a warning for each JPEG that is padded, as many webcams' are.
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
     return capture
 
 

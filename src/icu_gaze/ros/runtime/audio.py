@@ -1,8 +1,10 @@
 """A subscription to raw audio, as audio_common's nodes publish it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from rclpy.node import NodeNameNonExistentError
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from icu_gaze.audio.stream import AudioFormat, AudioStream
@@ -12,6 +14,7 @@ from icu_gaze.ros.runtime.messages import message_type
 from icu_gaze.ros.runtime.node import IcuNode
 
 LIVE = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
+LOOK_AGAIN = 1.0  # seconds between searches for the format's topic
 WHOLE = QoSProfile(depth=5000)  # a synthesiser may send minutes of speech in one burst
 
 
@@ -23,7 +26,7 @@ def listen_to_audio(
     *,
     live: bool,
 ) -> None:
-    """Call back with samples and their rate. TOPIC_info may correct the `assumed` format.
+    """Call back with samples and their rate. Their publisher may correct the `assumed` format.
 
     `live` sound may lose a piece, and waits for the node's next timer.
     """
@@ -36,10 +39,34 @@ def listen_to_audio(
     stream = AudioStream(assumed)
 
     def receive(message: Any) -> None:
-        callback(stream.samples(bytes(message.data)), stream.format.sample_rate)
+        samples = stream.samples(bytes(message.data))
+        if len(samples) or not message.data:  # only an empty message ends the sound
+            callback(samples, stream.rate)
 
-    node.poll(info, f"{topic}_info", stream.describe, LIVE)
+    def follow_info() -> None:
+        if stream.is_described:
+            timer.cancel()
+        for name in (usual | _info_topics(node, audio)) - followed:
+            followed.add(name)
+            node.poll(info, name, stream.describe, LIVE)
+
+    audio, followed = node.resolve_topic_name(topic), set[str]()
+    usual = {f"{audio}_info", node.resolve_topic_name(f"{topic}_info")}
+    timer = node.create_timer(LOOK_AGAIN, follow_info)
+    follow_info()
     if live:
         node.poll(data, topic, receive, LIVE)
     else:
         node.listen(data, topic, receive, WHOLE)
+
+
+def _info_topics(node: IcuNode[Any], audio: str) -> set[str]:
+    """audio_capture's launch file remaps the sound's topic, but not its format's."""
+    names = set[str]()
+    for each in node.get_publishers_info_by_topic(audio):
+        with suppress(NodeNameNonExistentError):  # it is still being discovered, or has ended
+            topics = node.get_publisher_names_and_types_by_node(each.node_name, each.node_namespace)
+            own = {name for name, types in topics if "audio_common_msgs/msg/AudioInfo" in types}
+            sounds = [name for name, types in topics if "audio_common_msgs/msg/AudioData" in types]
+            names |= own if len(own) == len(sounds) == 1 else set()
+    return names
