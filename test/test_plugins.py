@@ -112,13 +112,14 @@ def test_the_task_approves_of_a_raised_hand():
     ("name", "fault"),
     [("Raises", "faulty.py:7"), ("Nowhere", "not a usable"), ("Words", "must give Look values")],
 )
-def test_the_head_outlives_a_faulty_class_and_names_it(parameter, name, fault):
+def test_the_head_outlives_a_faulty_class_and_names_it(parameter, name, fault, caplog):
     pipeline = Pipeline(HEAD, attention=AttentionParams(**{parameter: f"faulty:{name}"}))
     people = People(0.0, "odom", (Person("a", Vec3(1.5, 0, 1.6), waving=True),))
     focus = pipeline.decide(people, HEAD.rest, Pose())[1]
     assert focus.target == ("a" if parameter == "rules" else "")
     assert f"faulty:{name}" in pipeline.attention.fault
     assert fault in pipeline.attention.fault
+    assert caplog.messages == [pipeline.attention.fault]
 
 
 @pytest.mark.parametrize(

@@ -81,3 +81,14 @@ def test_a_trial_begins_only_once_its_log_can_hear_the_head(graph, tmp_path, mon
     node.destroy_node()
     assert not had_begun[0]
     assert [row["event"] for row in rows(log)] == ["start", "gaze"]
+
+
+def test_a_trial_whose_policy_fails_says_how_and_is_not_done(graph, tmp_path):
+    (file := tmp_path / "study.yaml").write_text(STUDY)
+    (tmp_path / "mine.launch.xml").write_text(LAUNCH)
+    (tmp_path / "my_policy.py").write_text("class Still:\n    def choose(self, scene): 1 / 0\n")
+    study = graph.icu("study", file, "P2", "--out", tmp_path / "data")
+    assert study.wait() == 1
+    assert "ZeroDivisionError" in study.output
+    assert [row["outcome"] for row in rows(tmp_path / "data/P2/trials.csv")] == ["plugin_failed"]
+    assert not any(tmp_path.glob("data/P2/*/result.json"))

@@ -12,6 +12,7 @@ OK, WARN, ERROR = range(3)  # as in DiagnosticStatus
 PROBLEM_KEY = "problem: "
 """In a status's values, this and a code make the key of a problem's words."""
 UNREPORTED_JOINTS = "unreported joints"
+PLUGIN_FAULTS = "plugin faults"
 
 
 class Health:

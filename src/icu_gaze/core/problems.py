@@ -10,6 +10,7 @@ ProblemCode = Literal[
     "dropped_input",
     "no_controller",
     "recording_stopped",
+    "plugin_failed",
     # Cameras and microphones
     "no_images",
     "bad_encoding",

@@ -26,6 +26,7 @@ CURES: dict[ProblemCode, str] = {
     "not_following": "Release the emergency stop or what blocks the joint, and check that the "
     "controller is active. A servo that sags needs a larger servo.tolerance",
     "wrong_head": "Give every node the same head:=",
+    "plugin_failed": "Mend that line of your class; the head goes on without its answer",
     "dropped_input": "Mend the node that publishes it",
     "out_of_range": "Give as head:= the narrowed profile that icu calibrate wrote",
     "jammed": "Free the joint; the driver tries it again by itself",

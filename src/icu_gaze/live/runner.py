@@ -1,16 +1,18 @@
 """Camera, stages and servos or screen, in one process."""
 
+import atexit
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import RLock, Thread
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events
 from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import Conversation, LookAt
+from icu_gaze.core.system.stopping import exit_at_stops, stops_deferred
 from icu_gaze.hardware.bodies import Joints, ScriptedBody, ServoBody
 from icu_gaze.live.camera_source import CameraSource
 from icu_gaze.perception.networks.models import Pixels
@@ -58,6 +60,7 @@ class Runner(Controls):
         self._decision: Decision | None = None
         self._outcomes: dict[str, Outcome] = {}
         self._failure: BaseException | None = None
+        self._closing = RLock()
         with ExitStack() as opened:
             body = self._open_body(servos, settings, opened)
             sight = settings.params("camera"), settings.params("perception")
@@ -75,9 +78,18 @@ class Runner(Controls):
         self._session = Session(self.pipeline, self._source, body, self._clock, sinks, timeout)
         self._seeing = self._started(self._source.perceive)
         self._moving = self._started(lambda: deque(self._session, maxlen=0))
+        atexit.register(self.close)
         self._wait(lambda: self._decision, None)
         if self._failure:
             self.close()
+
+    def close(self) -> None:
+        """Park the servos. No signal cuts that short, and a second call waits for the first."""
+        with stops_deferred(), self._closing:
+            try:
+                super().close()
+            finally:
+                atexit.unregister(self.close)
 
     def time(self) -> float:
         """Seconds since it started."""
@@ -138,6 +150,7 @@ class Runner(Controls):
             raise InputError("servos must be a file, or an object with read() and write(positions)")
         if not servos:
             return Servos(self.head, settings.params("simulator").servos)
+        exit_at_stops()
         return opened.enter_context(closing(ServoBody(self.head, settings.params("servo_driver"))))
 
     def _started(self, loop: Callable[[], object]) -> Thread:

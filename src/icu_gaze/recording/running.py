@@ -92,13 +92,12 @@ def _run_video(path: Path, settings: Settings, out: Path) -> str:
 
 def _written(session: Session, duration: float, out: Path, origin: Origin) -> str:
     gaze, pipeline = Counter[str](), session.pipeline
+    pipeline.outlives_plugins = False
 
     def watched() -> Iterator[Decision | Tick]:
         with progress_bar(duration) as reach:
             for record in session:
                 if isinstance(record, Decision):
-                    if fault := pipeline.evaluator.fault or pipeline.attention.fault:
-                        raise InputError(fault)
                     gaze[record.focus.target or "nothing"] += 1
                     reach(record.t)
                 yield record

@@ -86,13 +86,21 @@ class Controls(ABC):
         kept = "" if state in ("idle", "asleep") else self._requested.partner
         with self._changed:
             self._requested = Conversation(state, kept if partner is None else partner)
+            if self._hushed.is_set():  # that speech has no more say in the state
+                self._hushed = threading.Event()
             self._requested_at = time.monotonic()
             self.tell(self._requested)
 
     def say(self, wav: str | Path, *, play: bool = True, then: str = "listening") -> None:
         """Speak a WAV file with the mouth in step. Without `play`, only the mouth moves."""
-        self._hushed = threading.Event()
-        self._say(self._hushed, wav, play=play, then=then)
+        self._say(self._begin_speech(), wav, play=play, then=then)
+
+    def _begin_speech(self) -> threading.Event:
+        """It ends any speech before it. Returns the event that ends this one."""
+        with self._changed:
+            self.hush()
+            self._hushed = threading.Event()
+            return self._hushed
 
     def _say(
         self,
@@ -102,22 +110,29 @@ class Controls(ABC):
         play: bool = True,
         then: str = "listening",
     ) -> None:
-        samples, rate = read_wav(Path(wav))
-        following, size = Conversation(then), round(LEVEL_PERIOD * rate)
-        windows = np.pad(samples, (0, -len(samples) % size + size)).reshape(-1, size)
-        speaker = _Speaker(samples, rate) if play else None
-        start = time.monotonic() + (speaker.delay if speaker else MOUTH_LEAD)
-        self.set_state("speaking")
+        following, speaker = Conversation(then), None
         try:
+            samples, rate = read_wav(Path(wav))
+            size = round(LEVEL_PERIOD * rate)
+            windows = np.pad(samples, (0, -len(samples) % size + size)).reshape(-1, size)
+            with self._changed:
+                if hushed.is_set():
+                    return
+                speaker = _Speaker(samples, rate) if play else None
+                start = time.monotonic() + (speaker.delay if speaker else MOUTH_LEAD)
+                self.set_state("speaking")
             for i, level in enumerate(np.sqrt(np.mean(windows**2, axis=1))):
                 if hushed.wait(start + (i + 0.5) * size / rate - MOUTH_LEAD - time.monotonic()):
                     break
                 self.tell(SpeechLevel(float(level)))
             hushed.wait(MOUTH_LEAD)
         finally:
-            if speaker:
-                speaker.stop()
-            self.set_state(following.state)
+            with self._changed:
+                if speaker:
+                    speaker.stop()
+                # A newer speech or state stands.
+                if self._hushed is hushed and self._requested.state == "speaking":
+                    self.set_state(following.state)
 
     def hush(self) -> None:
         """End `say` early, from another thread or task."""
@@ -167,7 +182,8 @@ class Controls(ABC):
         with self._changed:
             due = time.monotonic() - self._requested_at > CONFIRMING
             if due and self._requested.state not in ("idle", "asleep"):
-                self.set_state(self._requested.state)
+                self._requested_at = time.monotonic()
+                self.tell(self._requested)
 
     def _wait(self, condition: Callable[[], T], timeout: float | None) -> T:
         end = time.monotonic() + (math.inf if timeout is None else timeout)
@@ -188,7 +204,7 @@ class _Awaited:
 
     async def say(self, wav: str | Path, **options: Any) -> None:
         """Cancelling it ends the speech."""
-        hushed = self._robot._hushed = threading.Event()
+        hushed = self._robot._begin_speech()
         speech = asyncio.ensure_future(asyncio.to_thread(self._robot._say, hushed, wav, **options))
         try:
             await asyncio.shield(speech)
@@ -210,5 +226,6 @@ class _Speaker:
             sounddevice.play(np.pad(samples, (round(MOUTH_LEAD * rate), 0)), rate)
         except sounddevice.PortAudioError as error:
             raise InputError(f"cannot play sound: {error}; pass play=False") from None
-        self.delay: float = sounddevice.get_stream().latency + MOUTH_LEAD
-        self.stop = sounddevice.stop
+        stream = sounddevice.get_stream()
+        self.delay: float = stream.latency + MOUTH_LEAD
+        self.stop = stream.close  # sounddevice.stop would end a newer speech

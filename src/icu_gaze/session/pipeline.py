@@ -1,12 +1,15 @@
 """The stages from people to joint motion, wired together without ROS."""
 
+import logging
 from collections.abc import Mapping
 
 from icu_gaze.attention.attention import SelectiveAttention
 from icu_gaze.attention.params import AttentionParams
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose
+from icu_gaze.core.health import PLUGIN_FAULTS, Health
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Request, SpeechLevel, UnseenVoice
 from icu_gaze.evaluation.evaluator import EventEvaluator, Report
@@ -37,6 +40,9 @@ class Pipeline:
         self.evaluator = EventEvaluator(evaluation)
         self.attention = SelectiveAttention(attention)
         self.animator = Animator(head, expression or ExpressionParams())
+        self.health = Health(logging.getLogger())
+        self.outlives_plugins = True
+        """Whether a plugin's failure is only logged, as a live head needs, or is raised."""
         self._focus: Focus | None = None
 
     def tell(self, message: Message) -> None:
@@ -63,6 +69,10 @@ class Pipeline:
 
     def attend(self, events: Events) -> Focus:
         self._focus = self.attention.step(events)
+        if fault := self.evaluator.fault or self.attention.fault:
+            if not self.outlives_plugins:
+                raise InputError(fault, "plugin_failed")
+            self.health.count(PLUGIN_FAULTS, fault, "plugin_failed")
         return self._focus
 
     def target(self) -> str:

@@ -1,11 +1,13 @@
 """Run a head on a camera or a video, in one process and without ROS."""
 
 import argparse
+import logging
 import math
 from collections import deque
 from pathlib import Path
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.health import PLUGIN_FAULTS
 from icu_gaze.core.system.stopping import catch_stops
 
 
@@ -37,9 +39,15 @@ def run(args: argparse.Namespace) -> int:
             if not args.no_browser:
                 open_in_browser(runner.screen.url)
         records = narrated(runner.records(lambda: stopped() or runner.time() > args.duration))
+        has_failed = False
         if args.out:
-            write_folder(records, runner.pipeline, args.out, Origin())
-            print(f"Wrote {runner.time():.0f} s to {args.out}.")
-        else:
-            deque(records, maxlen=0)
-    return 0
+            try:
+                write_folder(records, runner.pipeline, args.out, Origin())
+                print(f"Wrote {runner.time():.0f} s to {args.out}.")
+            except InputError as error:
+                if error.code != "recording_stopped":
+                    raise
+                has_failed = True
+                logging.warning("%s, and the head goes on", error)
+        deque(records, maxlen=0)
+    return int(has_failed or bool(runner.pipeline.health.counts[PLUGIN_FAULTS]))

@@ -20,7 +20,7 @@ def quietly() -> Iterator[None]:
     """
     with _ONE_THREAD, ExitStack() as stack:
         sys.stderr.flush()
-        kept = stack.enter_context(open(os.dup(STDERR), "w", 1, errors="backslashreplace"))
+        kept = stack.enter_context(os.fdopen(os.dup(STDERR), "w", 1, errors="backslashreplace"))
         for handler in logging.root.handlers:
             if isinstance(handler, logging.StreamHandler) and handler.stream is sys.__stderr__:
                 stack.callback(handler.setStream, handler.setStream(kept))

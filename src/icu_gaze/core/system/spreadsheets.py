@@ -2,7 +2,10 @@
 
 import csv
 from collections.abc import Iterable
-from typing import IO
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 
@@ -10,7 +13,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 class CsvTable:
     """Writes rows of cells to a file that was opened with `newline=""`."""
 
-    def __init__(self, file: IO[str]) -> None:
+    def __init__(self, file: "SupportsWrite[str]") -> None:
         # `csv` quotes only the line ends that it uses itself, so it is told to use both.
         self._file, self._rows = file, csv.writer(self, lineterminator="\r\n")
 

@@ -1,9 +1,12 @@
 """The CSV files of a run. docs/scenarios.md describes their columns."""
 
 import json
+import logging
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, nullcontext
+from io import FileIO
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +15,26 @@ import msgspec
 from icu_gaze import __version__
 from icu_gaze.config.catalog import STAGES
 from icu_gaze.config.params import values
+from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import X_AXIS
-from icu_gaze.core.system.outputs import refuse_input, replacing
+from icu_gaze.core.system.outputs import refuse_foreign, refuse_input, replacing
 from icu_gaze.core.system.spreadsheets import CsvTable
 from icu_gaze.head.model import Head
 from icu_gaze.session.loop import Decision, Tick
 from icu_gaze.session.pipeline import Pipeline
 
+MARKS = {
+    "focus.csv": b"t,target,kind,force,",
+    "engagement.csv": b"t,person,change",
+    "events.csv": b"t,target,kind,force,",
+    "people.csv": b"t,id,distance,",
+    "commands.csv": b"t,",
+    "joints.csv": b"t,",
+    "head.json": b'{"gaze": ',
+    "run.json": b'{\n "version": ',
+}
+"""How each file of a run begins, in every release."""
+NO_MARK = b"(?!)"  # which nothing matches
 TERMS = ("distance", "progress", "user")
 FOCUS = "t target kind force averted cause expression intensity x y z stamp in_conversation reason"
 PEOPLE = "t id distance x y z head_yaw head_pitch visible looking speaking"
@@ -34,6 +50,11 @@ class Origin(NamedTuple):
     params: Mapping[str, object] = {}
     is_video: bool = False
 
+    @property
+    def is_live(self) -> bool:
+        """It cannot be made again."""
+        return not self.source
+
 
 def write_folder(
     records: Iterable[Decision | Tick], pipeline: Pipeline, folder: Path, origin: Origin
@@ -48,13 +69,21 @@ def write_folder(
         **({"video": str(Path(origin.source).resolve())} if origin.is_video else {}),
         "parameters": {node: values(each) for node, each in params.items()},
     }
-    write_run(records, pipeline.head, folder)
-    with replacing(folder / "run.json") as draft:
-        draft.write_text(json.dumps(made, indent=1) + "\n")
+    refuse_input(folder)
+    must_keep = _holds_run(folder) and (origin.is_live or _was_live(folder))
+    with _set_aside(folder) if must_keep else nullcontext():
+        write_run(records, pipeline.head, folder, made, is_live=origin.is_live)
 
 
-def write_run(records: Iterable[Decision | Tick], head: Head, folder: Path) -> None:
-    """A run that is cut short leaves the files of the one before as they were."""
+def write_run(
+    records: Iterable[Decision | Tick],
+    head: Head,
+    folder: Path,
+    made: Mapping[str, object] | None = None,
+    *,
+    is_live: bool = False,
+) -> None:
+    """A live run is on disk as it comes. Any other replaces the one before only once whole."""
     joints, sampled = list(head.joints), -math.inf
     headers = {
         "focus": [*FOCUS.split(), "role", "gesture", "state", "partner"],
@@ -64,16 +93,21 @@ def write_run(records: Iterable[Decision | Tick], head: Head, folder: Path) -> N
         "commands": ["t", *joints],
         "joints": ["t", *joints],
     }
-    refuse_input(folder)
     with ExitStack() as stack:  # it closes every file before it replaces the first
-        with_head = stack.enter_context(replacing(folder / "head.json"))
-        drafts = {name: stack.enter_context(replacing(folder / f"{name}.csv")) for name in headers}
-        with_head.write_text(json.dumps(_described(head)) + "\n")
+        drafts = {name: stack.enter_context(replacing(folder / name)) for name in MARKS}
+        drafts["head.json"].write_text(json.dumps(_described(head)) + "\n")
+        drafts["run.json"].write_text(json.dumps(made or {}, indent=1) + "\n")
         tables = {}
-        for name, draft in drafts.items():
-            file = stack.enter_context(draft.open("w", newline="", encoding="utf-8"))
+        for name, header in headers.items():
+            file = stack.enter_context(
+                drafts[f"{name}.csv"].open("w", newline="", encoding="utf-8")
+            )
             tables[name] = CsvTable(file)
-            tables[name].add(headers[name])
+            tables[name].add(header)
+        if is_live:
+            stack.close()
+            growing = {n: (folder / f"{n}.csv").open("ab", buffering=0) for n in headers}
+            tables = {n: CsvTable(_WholeRows(stack.enter_context(growing[n]))) for n in headers}
         for record in records:
             for name, row in _rows(record, joints):
                 tables[name].add(row)
@@ -81,6 +115,54 @@ def write_run(records: Iterable[Decision | Tick], head: Head, folder: Path) -> N
                 sampled = record.t
                 for row in _people(record):
                     tables["people"].add(row)
+
+
+class _WholeRows(NamedTuple):
+    """A file that never ends within a row, though the disk fills."""
+
+    file: FileIO
+
+    def write(self, row: str) -> None:
+        data, end = row.encode(), self.file.tell()
+        try:
+            while data:
+                data = data[self.file.write(data) :]
+        except OSError as error:
+            self.file.truncate(end)
+            problem = f"cannot write {self.file.name}: {error.strerror}"
+            raise InputError(f"{problem}; what came before is kept", "recording_stopped") from None
+
+
+def _holds_run(folder: Path) -> bool:
+    """Refuses a folder in which a file of the user's has the name of one of ours."""
+    is_run = (folder / "head.json").exists()
+    for name, mark in MARKS.items():
+        refuse_foreign(folder / name, mark if is_run else NO_MARK)
+    return is_run
+
+
+def _was_live(folder: Path) -> bool:
+    made = folder / "run.json"
+    return made.exists() and b'\n "source": ' not in made.read_bytes()
+
+
+@contextmanager
+def _set_aside(folder: Path) -> Iterator[None]:
+    """Moves a run into a folder within its own, and back if no other takes its place."""
+    aside = next(each for n in count(1) if not (each := folder / f"earlier_{n}").exists())
+    aside.mkdir()
+    names = [name for name in MARKS if (folder / name).exists()]
+    for name in names:
+        (folder / name).rename(aside / name)
+    try:
+        yield
+    finally:
+        if (folder / "head.json").exists():
+            logging.warning("the run that was in %s is now in %s", folder, aside)
+        else:
+            for name in names:
+                (aside / name).replace(folder / name)
+            aside.rmdir()
 
 
 def _rows(record: Decision | Tick, joints: Sequence[str]) -> Iterator[tuple[str, list[object]]]:

@@ -10,6 +10,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 from icu_gaze.config.params import Value
 from icu_gaze.core.emotions import Affect
 from icu_gaze.core.events import Addressers
+from icu_gaze.core.health import PLUGIN_FAULTS
 from icu_gaze.core.people import People, restamped
 from icu_gaze.core.signals import SHARED_TOPIC
 from icu_gaze.evaluation.evaluator import EventEvaluator, Report
@@ -107,7 +108,7 @@ class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
             self._felt = felt
             self._affect.publish(to_message(felt))
         if self._evaluator.fault:
-            self.health.count("plugin faults", self._evaluator.fault)
+            self.health.count(PLUGIN_FAULTS, self._evaluator.fault, "plugin_failed")
         for act in self._evaluator.unplaced:
             known = f"neither the user '{act.user}' nor the object '{act.object}' is known"
             self.health.count("unplaced task_progress", f"task_progress raised no event: {known}")

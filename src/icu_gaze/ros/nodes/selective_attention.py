@@ -12,6 +12,7 @@ from icu_gaze.attention.params import AttentionNodeParams
 from icu_gaze.config.params import Value
 from icu_gaze.core.events import Events
 from icu_gaze.core.focus import GazeRole
+from icu_gaze.core.health import PLUGIN_FAULTS
 from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import Conversation, Request
 from icu_gaze.messages import state
@@ -87,7 +88,7 @@ class SelectiveAttentionNode(IcuNode[AttentionNodeParams]):
         self._focus.publish(to_bytes(replace(focus, answers=answers)))
         self._looks.after_step(now, focus, attention.commands.outcomes, head, params)
         if attention.fault:
-            self.health.count("plugin faults", attention.fault)
+            self.health.count(PLUGIN_FAULTS, attention.fault, "plugin_failed")
         if floor.lapses > lapses:
             self.health.count("lapsed states", "nothing confirmed the conversation's state")
         if floor.timeouts > timeouts:

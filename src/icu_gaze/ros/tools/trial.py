@@ -19,7 +19,7 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.health import read_key_values
+from icu_gaze.core.health import PLUGIN_FAULTS, read_key_values
 from icu_gaze.experiments.trials.records import Attempt
 from icu_gaze.ros.runtime.launch_protocol import TAGGED
 from icu_gaze.ros.tools.launch.processes import LineKind
@@ -66,6 +66,8 @@ def run_trial(
             launch.wait()
             reader.join(1)
             attempt.end(outcome, seconds)
+    if outcome == "plugin_failed":
+        raise InputError(f"a plugin failed, so the trial does not count: {watch.fault}")
     if outcome == "launch_failed":
         last = (attempt.folder / "output.txt").read_text(encoding="utf-8").splitlines()[-1:]
         raise InputError(f"the launch ended: {''.join(last).removeprefix('icu launch: ')}")
@@ -90,13 +92,15 @@ class _TrialWatch:
         self._end: float | None = None
         self._gaze: tuple[str, str, str] | None = None
         self._has_warned = False
+        self.fault = ""
+        """How a plugin failed, if one did."""
         self._nodes = {f"{each.namespace}/{each.name}": each.executable for each in nodes}
         self._executor = SingleThreadedExecutor(context=node.context)
         self._executor.add_node(node)
         node.create_subscription(msg.Focus, "focus", self._look, 100)
         node.create_subscription(msg.TaskProgress, "task_progress", self._act, 100)
         node.create_subscription(ParameterEvent, "/parameter_events", self._change, 100)
-        node.create_subscription(DiagnosticArray, "/diagnostics", self._check_recorder, 100)
+        node.create_subscription(DiagnosticArray, "/diagnostics", self._check_health, 100)
         node.create_subscription(msg.PuzzleState, "puzzle/state", self._play, 10)
         node.create_subscription(String, "trial/end", lambda m: self._finish(m.data or "done"), 10)
 
@@ -112,6 +116,8 @@ class _TrialWatch:
             has_ended = launch.poll() is not None  # asked first: Ctrl-C reaches it and us at once
             if (asked := ended()) == "interrupted" or (asked and self._start is not None):
                 return self._outcome or asked
+            if self.fault:
+                return "plugin_failed"
             if has_ended:
                 return self._outcome or "launch_failed"
             if 0 < self._attempt.trial.duration <= self._elapsed():
@@ -142,9 +148,13 @@ class _TrialWatch:
         if kind in ("notice", "restarted"):
             print(f"  {line}", flush=True)
 
-    def _check_recorder(self, report: DiagnosticArray) -> None:
+    def _check_health(self, report: DiagnosticArray) -> None:
         for status in (each for each in report.status if f"/{each.name}" in self._nodes):
-            for problem in read_key_values(status.values)[1]:
+            figures, problems = read_key_values(status.values)
+            if PLUGIN_FAULTS in figures:  # the condition is no longer the one that was planned
+                words = (each.words for each in problems if each.code == "plugin_failed")
+                self.fault = next(words, self.fault or "output.txt says how")
+            for problem in problems:
                 if problem.code == "recording_stopped" and not self._has_warned:
                     self._has_warned = True
                     print(f"  [{status.name}] {problem}", flush=True)
