@@ -32,11 +32,11 @@
   <exec_depend>visualization_msgs</exec_depend>
   <exec_depend>xacro</exec_depend>
 
-  <!-- requirements-workspace.txt has the rest, and the newer flatbuffers and NumPy that Humble needs. -->
+  <!-- requirements-workspace.txt has the rest, and the newer flatbuffers, NumPy and OpenCV that Humble needs. -->
   <exec_depend>python3-flatbuffers</exec_depend>
   <exec_depend version_gte="3.5.1">python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
-  <exec_depend version_gte="4.5.4">python3-opencv</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
   <exec_depend version_gte="9.0.1">python3-pil</exec_depend>
   <exec_depend version_gte="4.57">python3-tqdm</exec_depend>
   <exec_depend>python3-venv</exec_depend>
