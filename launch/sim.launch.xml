@@ -4,6 +4,8 @@
   <arg name="scenario" default="lobby"
        description="A scenario: a file, or a bundled one's name. With none, only the head is simulated."/>
   <arg name="narrate" default="true" description="Print whom the head attends to, and why."/>
+  <arg name="force" default="false" description="Run even beside what looks like a real head, which may then move."/>
+  <set_env name="ICU_SIMULATED" value="1" unless="$(var force)"/>
   <include file="$(find-pkg-share icu_head)/launch/stages.launch.xml"/>
   <include file="$(find-pkg-share icu_head)/launch/view.launch.xml"/>
   <let name="scenario" value="none" if="$(eval &quot;'$(var ros4hri)' == 'read'&quot;)"/>

@@ -4,6 +4,7 @@ import pytest
 
 from icu_gaze.config.resources import share
 from icu_gaze.core.errors import InputError
+from icu_gaze.ros.tools.launch import xml_files
 from icu_gaze.ros.tools.launch.xml_files import read_launch_file
 
 FOUR = {"perception", "event_evaluator", "selective_attention", "expression"}
@@ -30,6 +31,16 @@ def test_the_camera_launch_adds_a_camera_and_a_head_but_no_simulated_people():
     assert {"mirror": True} in nodes["camera"].params
     assert {"mirror": True} in nodes_of("robot", source="2", mirror="true")["camera"].params
     assert {"scenario": "none"} in nodes["simulator"].params
+
+
+@pytest.mark.parametrize("name", ["sim", "camera", "screen", "puzzle"])
+def test_the_file_itself_tells_a_simulations_nodes_to_keep_off_real_heads(name):
+    """As `ros2 launch` would read it, without what `icu launch` adds."""
+    for arguments, guarded in (({}, True), ({"force": "true"}, False)):
+        reader = xml_files._LaunchReader()
+        reader.include(share() / "launch" / f"{name}.launch.xml", xml_files._Scope(arguments))
+        assert {"ICU_SIMULATED" in node.environment for node in reader.nodes} == {guarded}
+    assert "ICU_SIMULATED" not in nodes_of("robot")["expression"].environment
 
 
 def test_the_puzzles_condition_is_left_to_the_parameter_file_unless_it_is_given():

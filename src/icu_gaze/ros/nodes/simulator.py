@@ -1,5 +1,7 @@
 """Simulated servos for the head and, with a scenario, simulated people in front of it."""
 
+import os
+import time
 from collections.abc import Mapping
 from functools import partial
 
@@ -26,6 +28,8 @@ from icu_gaze.ros.runtime.joints import (
 from icu_gaze.ros.runtime.messages import to_bytes, to_message, to_time
 from icu_gaze.ros.runtime.node import ANY_PUBLISHER, IcuNode
 from icu_gaze.ros.runtime.tf import TfBroadcaster
+from icu_gaze.ros.tools.launch.simulated import SIMULATED, WAY_ROUND
+from icu_gaze.ros.tools.probe import DISCOVERY, refuse_a_real_head
 from icu_gaze.sim.directing import Cast, Cue
 from icu_gaze.sim.scenario_files import load_scenario
 from icu_gaze.sim.servos import Servos
@@ -44,12 +48,14 @@ class SimulatorNode(IcuNode[SimulatorNodeParams]):
         params = self.params
         self._head = load_head(params.head)
         self._scenario = None if params.scenario == "none" else load_scenario(params.scenario)
+        if SIMULATED in os.environ:
+            refuse_a_real_head(self, WAY_ROUND)
         self._servos = Servos(self._head, params.servos)
         self._world: World | None = None
         self._objects: Objects | None = None
         self._ticks = 0
         self._commanded = not params.simulate_servos
-        self._speaking = self._cued_to_speak = False
+        self._speaking = self._cued_to_speak = self._suspicious = False
         self._frame = f"{params.frame_prefix}odom"
         if params.simulate_servos:
             self._servos.place(self.memory.recall("pose", {}))  # as real ones outlast a restart
@@ -83,10 +89,22 @@ class SimulatorNode(IcuNode[SimulatorNodeParams]):
             self._world.params = self.params
 
     def check_health(self) -> None:
+        if SIMULATED in os.environ:
+            self._leave_if_a_real_head_came()
         if self._objects and self._objects.objects:  # for an evaluator that started late
             self._publish(self._objects)
         if self._cued_to_speak:  # or attention would take it to be stuck
             self._publish(Speech(True))
+
+    def _leave_if_a_real_head_came(self) -> None:
+        """Twice in a row, since a harmless node has no name for its first moment."""
+        try:
+            refuse_a_real_head(self, WAY_ROUND, since=time.monotonic() - DISCOVERY)
+            self._suspicious = False
+        except InputError:
+            if self._suspicious:
+                raise
+            self._suspicious = True
 
     def _rewind(self) -> None:
         self._world = None

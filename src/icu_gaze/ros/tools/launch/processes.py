@@ -19,6 +19,7 @@ from icu_gaze.config.yaml_text import ros_text
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.stopping import catch_stops
 from icu_gaze.ros.runtime.launch_protocol import COMPLAINT, NOTICE, READY, TAGGED
+from icu_gaze.ros.tools.launch.simulated import SIMULATED
 from icu_gaze.ros.tools.launch.xml_files import Launched
 
 GRACE = 1.5  # seconds that nodes get to end by themselves
@@ -35,6 +36,7 @@ class _Child:
     def __init__(self, node: Launched, folder: Path) -> None:
         self.name, self.respawn = node.name, node.respawn
         self.is_dispensable = node.executable == "recorder"
+        self.goes_first = node.executable == "simulator" and SIMULATED in node.environment
         self.grace = LONGER_GRACE.get(node.executable, GRACE)
         self.ready = False
         """Whether it has ever been up. Until then, a failure lies in what the user gave it."""
@@ -94,11 +96,8 @@ class _Child:
                     self._lines.append((kind, line.removeprefix(NOTICE)))
 
 
-def launch(nodes: list[Launched], check: Callable[[], None] = lambda: None) -> None:
-    """Run until a signal comes. If a node cannot start, end the rest and raise `InputError`.
-
-    No node joins the graph before `check` has passed.
-    """
+def launch(nodes: list[Launched]) -> None:
+    """Run until a signal comes. If a node cannot start, end the rest and raise `InputError`."""
     for file in dict.fromkeys(p for node in nodes for p in node.params if isinstance(p, Path)):
         param_files.check(file)
     stopped = catch_stops()
@@ -107,10 +106,7 @@ def launch(nodes: list[Launched], check: Callable[[], None] = lambda: None) -> N
         try:
             for node in nodes:
                 children.append(_Child(node, Path(folder)))
-            check()
-            for child in () if stopped() else children:
-                child.let_go()
-            failed = _watch(children, stopped)
+            failed = _let_go(children, stopped) or _watch(children, stopped)
         finally:
             _stop(children)
     if stopped():
@@ -120,6 +116,18 @@ def launch(nodes: list[Launched], check: Callable[[], None] = lambda: None) -> N
     elif failed:
         failed.show_output()
         raise InputError(f"{failed.name}: {failed.cause()}")
+
+
+def _let_go(children: list[_Child], stopped: Callable[[], bool]) -> _Child | None:
+    """A simulator that looks for a real head goes first, and no other node joins if it fails."""
+    for child in sorted(children, key=lambda child: not child.goes_first):
+        if not stopped():
+            child.let_go()
+        while child.goes_first and not (child.ready or stopped()):
+            if child.has_ended():
+                return child
+            time.sleep(POLL)
+    return None
 
 
 def _watch(children: list[_Child], stopped: Callable[[], bool]) -> _Child | None:

@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 from icu_gaze.config.catalog import NODES
 from icu_gaze.config.yaml_text import ros_value
 from icu_gaze.core.errors import InputError, located, unknown
+from icu_gaze.ros.tools.launch.simulated import SIMULATED
 from icu_gaze.ros.tools.launch.substitutions import substitute
 
 ACTIONS = (
@@ -79,13 +80,17 @@ def read_launch_file(file: Path, arguments: Mapping[str, str]) -> list[Launched]
         if get_close_matches(name, reader.declared, cutoff=TYPO):
             raise error
         logging.warning("ignoring %s", error)
+    has_simulator = any(node.executable == "simulator" for node in reader.nodes)
+    if has_simulator and not _is_true(arguments.get("force", "false"), "force"):
+        # A user's own file may not set it.
+        return [replace(n, environment={**n.environment, SIMULATED: "1"}) for n in reader.nodes]
     return reader.nodes
 
 
 class _LaunchReader:
     def __init__(self) -> None:
         self.nodes: list[Launched] = []
-        self.declared: set[str] = set()
+        self.declared = {"force"}
         self._files: list[Path] = []
 
     def include(self, file: Path, scope: _Scope) -> None:
