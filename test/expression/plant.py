@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from random import Random
 
 from expression.stage import TICK, Stage
+from support.controllers import CONTROLLERS
 
 from icu_gaze.core.geometry import easing
-from icu_gaze.sim.controller import SampledController
+from icu_gaze.expression.safety.stream import Stream
 
 STEP = 0.001
 INTERRUPTIONS = ("inactive", "frozen", "lost", "cut", "deaf", "pushed")
@@ -29,16 +30,22 @@ class Plant:
     stamped: bool = True
     known_lag: float = 0.03
     seed: int = 0
+    distribution: str = "jazzy"
+    lead: float = 0.0
+    lateness: int = 0
+    """The most steps by which the node's timer is late."""
 
     def __post_init__(self):
         self.stage, self.random = Stage(self.head, {"servo.lag": self.known_lag}), Random(self.seed)
         self.joints = tuple(self.stage.head.joints)
         self.positions = self.goals = tuple(self.stage.head.rest.values())
-        self.controller = SampledController(self.joints, self.positions)
+        self.controller = CONTROLLERS[self.distribution](self.joints, self.positions)
         self.steps, self.phase = 1000, self.random.randrange(20)
         self.sets = deque([self.goals] * (1 + round(self.dead_time / STEP)))
         self.up, self.down = deque(), deque()
         self.reading = self.t, self.positions
+        self._late, self._due = 0, self.steps + round(TICK / STEP)
+        self.stream = Stream()
         self.trouble, self.wrong = "", deque()
         self.path, self.updates, self.plans, self.silent = [], [], [], 0
 
@@ -52,11 +59,11 @@ class Plant:
             self.steps += 1
             self._move()
             self._report()
-            if self.steps % round(TICK / STEP) == 0:
+            if self.steps == self._due + self._late:
                 self._plan()
             self._control()
         if trouble == "inactive":
-            self.controller = SampledController(self.joints, self.positions)
+            self.controller = CONTROLLERS[self.distribution](self.joints, self.positions)
         return self
 
     def fastest(self, joint=0, window=0.04):
@@ -88,13 +95,18 @@ class Plant:
     def _plan(self):
         stage, (stamp, read) = self.stage, self.reading
         measured = dict(zip(self.joints, read, strict=True))
-        sent = stage.animator.step(self.t, stage.focus, measured, stage.mount, self.t - stamp)
+        self._due += round(TICK / STEP)
+        self._late = self.lateness and self.random.randint(0, self.lateness)
+        due, t = self._due * STEP, self.t + self.lead
+        stage.animator.next_step = due if self.stamped else None
+        sent = stage.animator.step(t, stage.focus, measured, stage.mount, t - stamp)
         self.silent += sent is None
         if sent:
             self.plans.append(stage.animator.stamped(sent))
-            if self.trouble not in ("inactive", "lost", "cut"):
-                arrives = self.t + self.random.uniform(0, self.jitter)
-                self.down.append((arrives, self.plans[-1] if self.stamped else sent))
+            plan = stage.animator.stamped(sent, self.lead) if self.stamped else sent
+            sent = self.stream.message(plan, self.t, due, stage.animator.held)
+        if sent and self.trouble not in ("inactive", "lost", "cut"):
+            self.down.append((self.t + self.random.uniform(0, self.jitter), sent))
 
     def _control(self):
         while self.down and self.down[0][0] <= self.t:
@@ -111,7 +123,7 @@ class Plant:
         """At rest on one side, and just told to look to the other."""
         self.stage.look(start, head_alignment=1.0)
         self.positions = self.goals = (math.radians(start), *self.positions[1:])
-        self.controller = SampledController(self.joints, self.positions)
+        self.controller = CONTROLLERS[self.distribution](self.joints, self.positions)
         self.sets = deque([self.goals] * len(self.sets))
         self.reading = self.t, self.positions
         self.run(0.4)

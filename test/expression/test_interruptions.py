@@ -1,13 +1,17 @@
 """Speed limits hold from where the joint is, whatever comes between the plan and the servo."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
 import pytest
 from expression.plant import INTERRUPTIONS, Plant
+from support.controllers import CONTROLLERS
 
 from icu_gaze.expression.safety.controller_clock import RIPPLE, ControllerClock
+from icu_gaze.expression.safety.stream import Stream
+from icu_gaze.head.trajectory import Point, Trajectory
 
 LIMIT = math.pi
 
@@ -111,6 +115,42 @@ def speed_ratios(plant):
 def test_the_speed_does_not_ripple(rate, jitter):
     plant = Plant(rate=rate, jitter=jitter, seed=rate).turning(kind="exogenous")
     assert speed_ratios(plant) == pytest.approx((1, 1), abs=0.1)
+
+
+def like_the_node(distribution, rate, seed):
+    """It plans ahead, its timer is late, and its messages take time."""
+    ways = {"jitter": 0.004, "lead": 0.005, "lateness": 5, "distribution": distribution}
+    return Plant(rate=rate, seed=seed, **ways).turning(kind="exogenous")
+
+
+def fastest_update(plant, seconds):
+    """Above 200 Hz, as many updates as fill 5 ms count as one."""
+    updates = plant.run(seconds).updates[-round(seconds * plant.rate) - 1 :]
+    pairs = zip(updates, updates[max(1, plant.rate // 200) :], strict=False)
+    return max(abs(to - at) / (then - t) for (t, at), (then, to) in pairs)
+
+
+@pytest.mark.parametrize("rate", [100, 200, 1000])
+def test_a_controller_that_splices_messages_follows_the_plan(rate):
+    assert speed_ratios(like_the_node("next", rate, rate)) == pytest.approx((1, 1), abs=0.02)
+
+
+@pytest.mark.parametrize("distribution", CONTROLLERS)
+@pytest.mark.parametrize("rate", [100, 200, 1000])
+def test_no_single_update_leaps_when_a_controller_comes_back(distribution, rate):
+    for seed, (moment, seconds) in enumerate([(0.2, 0.12), (0.4, 0.17), (0.6, 0.33)]):
+        plant = like_the_node(distribution, rate, seed).run(moment).run(seconds, "inactive")
+        assert fastest_update(plant, 0.8) <= 1.05 * LIMIT, plant
+        assert plant.stage.animator.held == []
+
+
+def test_the_eyes_keep_their_pace_while_the_neck_is_held():
+    stream, still = Stream(), Point(0.0, (0.0, 0.0), (0.0, 0.0))
+    waiting = Trajectory(("neck", "eye"), (still, still._replace(time=0.25)), 1.0)
+    saccade = replace(waiting, points=(still, Point(0.04, (0.0, 0.2), (0.0, 5.0))))
+    assert len(stream.message(waiting, 1.0, 1.02, ["neck"]).points) == 1
+    assert stream.message(waiting, 1.01, 1.02, ["neck"]) is None
+    assert len(stream.message(saccade, 1.01, 1.02, ["neck"]).points) == 2
 
 
 def test_without_stamps_it_ripples_as_upstream_does_and_a_slowed_neck_keeps_its_limit():

@@ -1,7 +1,8 @@
 """The expression node as a real process, with the test playing servos and attention."""
 
 import math
-from itertools import pairwise
+from itertools import pairwise, starmap
+from statistics import mean
 
 import pytest
 import yaml
@@ -170,6 +171,31 @@ def test_trajectories_are_stamped_unless_the_controllers_clock_differs(graph, sk
     graph.wait_for(lambda: bool(robot.commands[-1].stamp) == (skew == 0))
     if skew:
         wait_for_status(graph, lambda status: "synchronise the clocks" in status.message)
+
+
+def test_a_stamp_is_still_to_come_and_no_point_of_the_last_message_lies_just_before_it(graph):
+    graph.start_node("expression", head="bit_pan_tilt")
+    robot = Robot(graph, load_head("bit_pan_tilt"))
+    graph.wait_for(lambda: len(robot.commands) > 50)
+
+    def suits_splicing(old, new):
+        before = [new.stamp - old.stamp - point.time for point in old.points]
+        return new.points[0].time < -0.015 and not any(0.001 < each < 0.019 for each in before)
+
+    assert mean(starmap(suits_splicing, pairwise(robot.commands))) > 0.5  # a busy machine is late
+
+
+def test_a_simulation_never_commands_a_real_head_that_appears_later(graph):
+    graph.env["ICU_SIMULATED"] = "1"
+    graph.start_node("expression", head="bit_pan_tilt")
+    simulator = graph.start_node("simulator", head="bit_pan_tilt")
+    states = graph.collect(JointState, "joint_states")
+    graph.wait_for(lambda: len(states) > 10, "the simulated head")
+    commands = graph.collect(JointTrajectory, "joint_trajectory")
+    wait_for_status(graph, lambda status: "'probe' may be a real head" in status.message)
+    graph.wait_for(lambda: simulator.popen.poll(), "the simulator's end")
+    assert "'probe' looks like a real head" in simulator.output
+    assert not commands
 
 
 def test_a_second_publisher_of_zeros_is_ignored_and_named(graph):

@@ -26,4 +26,6 @@
     interpolate_from_desired_state: true
     # After a restart, hold the head where it is, not where it was last sent.
     set_last_command_interface_value_as_state_on_activation: false
+    # From 6.8 on, splicing makes the speed ripple whenever a message is late or unstamped.
+    allow_trajectory_replacement: false
     allow_nonzero_velocity_at_trajectory_end: false

@@ -46,6 +46,8 @@ class Animator:
         self.params = params
         self.neck_share = 1.0
         """How much of its speed limit the neck may use."""
+        self.next_step: float | None = None
+        """When the next trajectory is due, for a `Stream`. Points then lie whole ticks from it."""
         self._run: _Run | None = None
         self._received: Focus | None = None
         self._aim: tuple[Focus, Pose] | None = None
@@ -107,7 +109,8 @@ class Animator:
         if self._run.supervisor.unsafe:
             return None
         focus, mount = self._choose(focus, mount)
-        return self._run.command(focus, mount, self.neck_share, self._random, self.params)
+        early = 0.0 if self.next_step is None else (t - self.next_step) % (1 / self.params.rate)
+        return self._run.command(focus, mount, self.neck_share, early, self._random, self.params)
 
     def stamped(self, trajectory: Trajectory, back: float = 0.0) -> Trajectory:
         """The last step's trajectory, tied to the clock, and beginning `back` before that step.
@@ -177,6 +180,7 @@ class _Run:
         focus: Focus,
         mount: Pose,
         share: float,
+        early: float,
         random: _RandomStreams,
         params: ExpressionParams,
     ) -> Trajectory:
@@ -197,7 +201,7 @@ class _Run:
         top = focus.max_speed or math.inf
         caps = {name: min(top, share * self._head.joints[name].velocity) for name in neck | waist}
         wishes = neck | self.supervisor.leashed(others | waist, params.servo)
-        return self._limiter.command(self.time, wishes, self._point_times(params), caps)
+        return self._limiter.command(self.time, wishes, self._point_times(early, params), caps)
 
     def _move_neck(self, focus: Focus, awake: bool, params: ExpressionParams) -> dict[str, Wish]:
         t, target, breath, gestures = self.time, self._target, self._breath, self._gestures
@@ -274,14 +278,18 @@ class _Run:
             wishes[jaw.joint] = jaw.position(self.mouth.opening * params.mouth.opening)
         return {name: self._gestures.added_to(name, wish) for name, wish in wishes.items()}
 
-    def _point_times(self, params: ExpressionParams) -> list[float]:
+    def _point_times(self, early: float, params: ExpressionParams) -> list[float]:
         """A saccade can be over within two ticks, so it gets more points, as does a blink."""
-        times = [ticks / params.rate for ticks in POINTS]
+        if 1 / params.rate - early < 2 * SHORTEST_STEP:
+            early -= 1 / params.rate
+        times = [ticks / params.rate - early for ticks in POINTS]
         if self._eyes.saccade or self._blinks.under_way(self.time):
             times.insert(0, times[0] / 2)
         if self._eyes.saccade:
             end = self._eyes.saccade.end - self.time
-            if end < times[-1] and all(abs(end - time) >= SHORTEST_STEP for time in (0, *times)):
+            # A later end waits for the next message, as a `Stream` needs a gap after that step.
+            next_step = 1 / params.rate - early
+            if end < next_step and all(abs(end - time) >= SHORTEST_STEP for time in (0, *times)):
                 return sorted((*times, end))
         return times
 

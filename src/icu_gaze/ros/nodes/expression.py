@@ -1,5 +1,7 @@
 """Turns the focus into trajectories for the head's controllers."""
 
+import os
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -18,6 +20,7 @@ from icu_gaze.expression.animator import Animator
 from icu_gaze.expression.params import ExpressionNodeParams
 from icu_gaze.expression.safety.controller_clock import RIPPLE, ControllerClock
 from icu_gaze.expression.safety.feedback import unmeasured
+from icu_gaze.expression.safety.stream import Stream
 from icu_gaze.head.model import Head
 from icu_gaze.head.mount import mount_pose
 from icu_gaze.head.trajectory import Trajectory
@@ -29,6 +32,8 @@ from icu_gaze.ros.runtime.joints import JointStates, trajectory_bytes
 from icu_gaze.ros.runtime.messages import from_bytes
 from icu_gaze.ros.runtime.node import ANY_PUBLISHER, LATCHED, IcuNode
 from icu_gaze.ros.runtime.tf import listen_to_tf
+from icu_gaze.ros.tools.launch.simulated import SIMULATED, WAY_ROUND
+from icu_gaze.ros.tools.probe import HARMLESS, UNNAMED
 from icu_gaze.session.input_guards import JointGuard
 
 LEAD = 0.005  # s by which the plan is ahead, since a message takes time to reach the controller
@@ -42,6 +47,8 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
         self._source = HeadSource(self, self.params.head)
         self._animator: Animator | None = None
         self._controllers: dict[str, Any] = {}
+        self._streams: dict[str, Stream] = defaultdict(Stream)
+        self._simulated = SIMULATED in os.environ
         self._transforms = listen_to_tf(self)
         self._joints, self._clock_there = JointStates(self), ControllerClock()
         self._joint_guard = JointGuard()
@@ -129,6 +136,7 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
     def _tick(self) -> None:
         self._adopt_head()
         now, animator = self.now(), self._animator
+        due = now + self._timer.time_until_next_call() * 1e-9
         if animator is None or self._paused:
             return
         head = animator.head
@@ -139,10 +147,28 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
         animator.params = self.params
         if not self._joint_guard.lets_move(animator, measured) or self._resuming:
             return
-        if trajectory := self._step(animator, now, measured):
+        if self._simulated and self._reaches_a_real_head():
+            animator.reset()
+            return
+        if trajectory := self._step(animator, now, due, measured):
             for topic, joints in head.controllers.items():
-                self._controllers[topic].publish(trajectory_bytes(trajectory.only(joints)))
+                plan, stream = trajectory.only(joints), self._streams[topic]
+                if message := stream.message(plan, now, due, animator.held):
+                    self._controllers[topic].publish(trajectory_bytes(message))
         self._heading.advise(now, self._aim[0], animator.base_heading)
+
+    def _reaches_a_real_head(self) -> bool:
+        """Asked before each message, since a real head may be switched on at any time."""
+        names = []
+        for publisher in self._controllers.values():
+            count = publisher.get_subscription_count()
+            readers = self.get_subscriptions_info_by_topic(publisher.topic_name)
+            names += [each.node_name for each in readers] + [UNNAMED] * (count - len(readers))
+        others = [name for name in names if not name.startswith(HARMLESS)]
+        real = ", ".join(name for name in others if name != UNNAMED)
+        problem = f"the simulation stands still, as '{real}' may be a real head; {WAY_ROUND}"
+        self.health.report("real head", real and f"{problem} if that is meant", error=True)
+        return bool(others)
 
     def _report_missing(self, joints: str) -> None:
         problem = joints and f"joint_states has nothing on {joints}"
@@ -153,7 +179,7 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
             self.health.values.pop(UNREPORTED_JOINTS, None)
 
     def _step(
-        self, animator: Animator, now: float, measured: Mapping[str, float]
+        self, animator: Animator, now: float, due: float, measured: Mapping[str, float]
     ) -> Trajectory | None:
         clock, (focus, mount) = self._clock_there, self._aim
         readings = {name: self._joints[name] for name in animator.head.joints}
@@ -163,8 +189,10 @@ class ExpressionNode(IcuNode[ExpressionNodeParams]):
         t = now + LEAD
         ages = {name: t - clock.taken(each.stamp, each.heard) for name, each in readings.items()}
         animator.neck_share = 1 / RIPPLE if clock.offset else 1.0
+        may_stamp = stamp and not clock.offset
+        animator.next_step = due if may_stamp else None
         trajectory = animator.step(t, focus, measured, mount, ages)
-        if trajectory and stamp and not clock.offset:
+        if trajectory and may_stamp:
             return animator.stamped(trajectory, LEAD + clock.behind)
         return trajectory
 

@@ -41,7 +41,7 @@ def trajectory_bytes(trajectory: Trajectory) -> bytes:
     cdr.write_time(out := bytearray(), trajectory.stamp)
     out += _frame_and_names(trajectory.joints)
     cdr.write_count(out, len(trajectory.points))
-    before = -1
+    before = -(2**63)
     for time, *columns in trajectory.points:
         for values in columns:
             cdr.write_count(out, len(values))
