@@ -118,6 +118,8 @@ def test_a_column_that_is_left_out_is_named_unless_it_is_empty(tmp_path, caplog)
     noted = TABLE.replace(",y\n", ",y,height,notes\n").replace(",0.5\n", ",0.5,1.1\n")
     assert scenario(tmp_path, noted) == scenario(tmp_path, TABLE)
     assert "leaving out the columns 'height';" in caplog.text
+    scenario(tmp_path, "person,start,end,behaviour,z\nEva,0,1,waving,1.1")
+    assert "z, where a row gives no person's x and y" in caplog.text
 
 
 @pytest.mark.parametrize(

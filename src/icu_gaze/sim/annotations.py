@@ -76,7 +76,7 @@ def check_target(row: Annotation, people: Collection[str]) -> None:
 
 
 def scenario_of(rows: list[Annotation]) -> dict[str, Any]:
-    """In the form of a scenario file. If nobody is given a place, all stand in an arc."""
+    """In the form of a scenario file. Those who are given no place stand in an arc."""
     ids, duration = sorted({row.person for row in rows} - {ROBOT}), max(row.end for row in rows)
     if (first := min(rows, key=lambda row: row.start)).start >= HOUR:
         cure = "count from the start of the recording, not by the clock"
@@ -172,7 +172,9 @@ def _from_csv(path: Path) -> Iterator[Annotation]:
                         yield (row := _row(header, cells, source))
                     people.add(row.person)
                     for name, cell in zip(header, cells, strict=False):
-                        if cell and name not in COLUMNS + OPTIONAL:
+                        if cell and name in ("x", "y", "z") and not row.place:
+                            unread[f"{name}, where a row gives no person's x and y"] = None
+                        elif cell and name not in COLUMNS + OPTIONAL:
                             unread[name] = None
                             if row.behaviour == "looking" and cell not in (row.person, ROBOT):
                                 beside_looks[cell] = name, source
@@ -243,10 +245,8 @@ def _from_elan(path: Path) -> Iterator[Annotation]:
                 if start is None or end is None:
                     raise InputError(f"tier '{tier}' has an annotation without times")
                 with located(source := f"tier '{tier}' at {start / 1000:g} s"):
-                    times, text = (
-                        ((origin + start) / 1000, (origin + end) / 1000),
-                        _plain(value or ""),
-                    )
+                    times = (origin + start) / 1000, (origin + end) / 1000
+                    text = _plain(value or "")
                     place = text if named[2].lower() == "standing" else ""
                     yield _checked(Annotation(source, named[1], *times, named[2], text, place))
         elif annotations:
