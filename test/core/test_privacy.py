@@ -8,7 +8,7 @@ import pytest
 from icu_gaze import Robot
 from icu_gaze.cli.main import main
 from icu_gaze.core.errors import InputError, not_among, shown
-from icu_gaze.core.system.privacy import keep_ros_local, redacted
+from icu_gaze.core.privacy import keep_ros_local, redacted
 
 RANGE, ONLY = "ROS_AUTOMATIC_DISCOVERY_RANGE", "ROS_LOCALHOST_ONLY"
 

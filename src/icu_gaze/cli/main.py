@@ -14,8 +14,8 @@ from typing import NoReturn
 
 from icu_gaze import __version__
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.privacy import keep_ros_local, redacted
 from icu_gaze.core.system.outputs import protecting
-from icu_gaze.core.system.privacy import keep_ros_local, redacted
 from icu_gaze.core.system.stopping import INTERRUPTED
 
 ON_FILES = ("track", "listen", "simulate", "replay", "repair", "report", "render", "sweep", "score")

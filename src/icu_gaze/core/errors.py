@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cache
 
+from icu_gaze.core.privacy import redacted
 from icu_gaze.core.problems import ProblemCode
-from icu_gaze.core.system.privacy import redacted
 
 LONGEST_MESSAGE, LONGEST_WORD = 1000, 200  # characters
 

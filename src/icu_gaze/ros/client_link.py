@@ -11,8 +11,8 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.privacy import keep_ros_local
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, SpeechLevel
-from icu_gaze.core.system.privacy import keep_ros_local
 from icu_gaze.messages.topics import SIDE_INPUTS
 from icu_gaze.ros.runtime.messages import message_type, to_message
 from icu_gaze.ros.runtime.node import LATCHED

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from icu_gaze.config.params import Declaration, updated
 from icu_gaze.core.geometry import OPTICAL
+from icu_gaze.core.privacy import is_url
 from icu_gaze.core.system.outputs import protecting, refuse_foreign, refuse_input, replacing
-from icu_gaze.core.system.privacy import is_url
 from icu_gaze.core.system.stopping import catch_stops
 from icu_gaze.perception.networks.versions import RUNTIMES
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from icu_gaze.config.params import updated
 from icu_gaze.core.errors import InputError, unknown
-from icu_gaze.core.system.privacy import redacted
+from icu_gaze.core.privacy import redacted
 from icu_gaze.hardware.calibration.backups import BackedUpFile
 from icu_gaze.hardware.calibration.dialogue import CalibrationDialogue
 from icu_gaze.hardware.calibration.fitted_head import aimed_urdf, fitted_profile

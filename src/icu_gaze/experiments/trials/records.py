@@ -17,8 +17,8 @@ from icu_gaze.config.param_files import PARAMETERS
 from icu_gaze.config.plugins import code_digests
 from icu_gaze.config.yaml_text import ros_text
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.privacy import redacted
 from icu_gaze.core.system.outputs import replacing
-from icu_gaze.core.system.privacy import redacted
 from icu_gaze.core.system.spreadsheets import cell
 from icu_gaze.experiments.puzzle.log import words_in
 from icu_gaze.experiments.trials.design import Design

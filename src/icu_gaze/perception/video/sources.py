@@ -20,8 +20,8 @@ from PIL import Image
 
 from icu_gaze.core.errors import InputError, located, warn_once
 from icu_gaze.core.geometry import Pose
+from icu_gaze.core.privacy import is_url, redacted
 from icu_gaze.core.system.limits import LARGEST_IMAGE
-from icu_gaze.core.system.privacy import is_url, redacted
 from icu_gaze.core.system.quiet import quietly
 from icu_gaze.perception.networks.models import Pixels
 from icu_gaze.perception.video.camera import Camera

@@ -19,7 +19,7 @@ from icu_gaze.config.param_files import belongs_to_ros
 from icu_gaze.config.params import Value, declarations, updated, values
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.health import Health
-from icu_gaze.core.system.privacy import redacted
+from icu_gaze.core.privacy import redacted
 from icu_gaze.messages.codec import read
 from icu_gaze.messages.saved_state import SavedState
 from icu_gaze.messages.topics import SIDE_INPUTS

@@ -21,7 +21,7 @@ from rclpy.type_support import check_for_type_support
 
 from icu_gaze.config import param_files
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.system.privacy import keep_ros_local, redacted
+from icu_gaze.core.privacy import keep_ros_local, redacted
 from icu_gaze.core.system.stopping import STOPS, catch_stops
 from icu_gaze.ros.runtime.dead_ports import dead_ports_taken
 from icu_gaze.ros.runtime.executor import LeanExecutor
