@@ -47,7 +47,7 @@ def test_the_page_takes_an_eye_mechanism_to_a_person(data, tmp_path, monkeypatch
             process.send_signal(signal.SIGINT)
             process.communicate()
         assert process.returncode == 0
-        assert [board.history[pan][i] for i in (0, -1)] == pytest.approx([1500] * 2, abs=1), (
+        assert [board.history[pan][i] for i in (0, -1)] == pytest.approx([1502] * 2, abs=1), (
             "it starts and parks at rest"
         )
     assert ",person_1," in Path("run/focus.csv").read_text()

@@ -28,7 +28,7 @@ pytestmark = pytest.mark.slow
 
 # What a Windows computer lacks. Libraries have their own ways round it, so they load first.
 WITHOUT_ROS_OR_POSIX = """
-import signal, sys, subprocess, asyncio, multiprocessing, serial, mediapipe
+import signal, sys, subprocess, asyncio, multiprocessing.connection, serial, mediapipe
 sys.modules.update(dict.fromkeys(("rclpy", "icu_head", "fcntl", "termios", "pty", "resource")))
 del signal.SIGHUP
 platform, sys.platform = sys.platform, "win32"

@@ -1,5 +1,7 @@
 """Sound in; voice activity and its direction out."""
 
+import math
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +14,10 @@ from icu_gaze.audio.stream import AudioFormat
 from icu_gaze.audio.voice import STEP, Samples, VoiceDetector, VoiceParams
 from icu_gaze.config.params import integer, text
 from icu_gaze.core.errors import InputError, located
+from icu_gaze.core.health import Health
+
+PERIOD = 0.05  # seconds between reads of a microphone
+DEAF_AFTER = 1.0  # seconds without sound
 
 
 @dataclass(frozen=True)
@@ -95,3 +101,37 @@ class Hearing:
         for step in range(int(len(recording) / rate / STEP + 1e-9)):
             start, end = (round(each * STEP * rate) for each in (step, step + 1))
             yield step * STEP, self.hear(recording[start:end])
+
+
+class Listener:
+    """`Hearing` of live sound, which may change its form, stop, and come back."""
+
+    def __init__(self, params: VoiceNodeParams, health: Health) -> None:
+        self.params, self.robot_speaking, self._health = params, False, health
+        self._hearing: Hearing | None = None
+        self._heard_at = -math.inf
+
+    @property
+    def voice(self) -> bool | None:
+        """None while no sound comes, and lips alone must show speech."""
+        is_deaf = time.monotonic() - self._heard_at > DEAF_AFTER
+        return self._hearing.detector.active if self._hearing and not is_deaf else None
+
+    def read(self, source: Playback | Microphone) -> list[tuple[Samples, int]]:
+        deaf = source.problem and f"no microphone, so lips alone show speech: {source.problem}"
+        self._health.report("microphone", deaf, "no_microphone")
+        return source.read()
+
+    def hear(self, samples: Samples, rate: int) -> float | None:
+        """Returns an azimuth, if these samples completed one."""
+        hearing, health = self._hearing, self._health
+        if hearing is None or hearing.shape != (rate, samples.shape[1]):
+            hearing = self._hearing = Hearing(rate, samples.shape[1], self.params)
+            health.report("detector", hearing.detector.problem)
+            health.report("array", hearing.array_problem)
+        hearing.detector.params = self.params
+        heard = hearing.hear(samples, robot_speaking=self.robot_speaking)
+        self._heard_at = time.monotonic()
+        health.values["level (dBFS)"] = round(hearing.detector.level)
+        health.values["noise floor (dBFS)"] = round(hearing.detector.floor)
+        return heard.azimuth

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import BytesIO
 from itertools import pairwise
@@ -17,6 +17,7 @@ from icu_gaze.core.system.limits import LARGEST_SOUND, read_file
 from icu_gaze.core.system.media import open_media
 
 RATES = 8000, 384000  # hertz
+JITTER = 0.005  # seconds by which a file may round its stamps
 WAV_HEADER = re.compile(rb"RIFF.{4}WAVE", re.DOTALL)
 
 
@@ -90,3 +91,53 @@ class Playback:
 
     def close(self) -> None:
         """It holds nothing open."""
+
+
+class Soundtrack:
+    """One pass over a video's sound, in step with its pictures."""
+
+    def __init__(self, container: Any) -> None:
+        picture, sound = container.streams.video[0], container.streams.audio[0]
+        self.rate: int = sound.rate
+        self._channels, self._given = sound.layout.nb_channels, 0
+        self._pieces = self._decoded(
+            container, float((picture.start_time or 0) * picture.time_base)
+        )
+        self._waiting: Samples = np.zeros((0, self._channels), np.float32)
+
+    @classmethod
+    def of(cls, video: Path) -> "Soundtrack | None":
+        """None if it has no sound that can be decoded, or is a folder of images."""
+        if video.is_file():
+            container = open_media(str(video.resolve()))
+            sound = next(iter(container.streams.audio), None)
+            if sound and sound.codec_context and RATES[0] <= sound.rate <= RATES[1]:
+                return cls(container)
+            container.close()
+        return None
+
+    def until(self, t: float) -> Samples:
+        """What has not been given yet, up to `t` seconds after the first picture."""
+        count = max(0, round(t * self.rate) - self._given)
+        while len(self._waiting) < count and (piece := next(self._pieces, None)) is not None:
+            self._waiting = np.concatenate([self._waiting, piece])
+        samples, self._waiting = self._waiting[:count], self._waiting[count:]
+        self._given += count
+        return samples
+
+    def _decoded(self, container: Any, start: float) -> Iterator[Samples]:
+        """Each piece goes where its stamp says, so that no gap or lead shifts the rest."""
+        from av import FFmpegError
+
+        place = 0
+        with container, suppress(FFmpegError):
+            for frame in container.decode(audio=0):
+                if (frame.rate, frame.layout.nb_channels) != (self.rate, self._channels):
+                    return
+                gap = 0 if frame.time is None else round((frame.time - start) * self.rate) - place
+                gap *= abs(gap) > JITTER * self.rate
+                for silent in range(gap, 0, -self.rate):
+                    yield np.zeros((min(silent, self.rate), self._channels), np.float32)
+                piece = samples_of([frame], self._channels)[max(0, -gap) :]
+                place += max(0, gap) + len(piece)
+                yield piece

@@ -6,13 +6,13 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from io import TextIOWrapper
 from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
 from icu_gaze import __version__
+from icu_gaze.config.resources import has_nodes
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.privacy import keep_ros_local, redacted
 from icu_gaze.core.system.outputs import protecting
@@ -20,13 +20,13 @@ from icu_gaze.core.system.stopping import INTERRUPTED
 
 ON_FILES = ("track", "listen", "simulate", "replay", "repair", "report", "render", "sweep", "score")
 ON_A_HEAD = ("launch", "run", "param", "doctor", "head", "calibrate", "record", "play", "study")
-NAMES = (*ON_A_HEAD, "models", *ON_FILES)
-NEED_ROS = ("launch", "param", "record", "play", "doctor", "study")
+NAMES = (*ON_A_HEAD, "service", "models", *ON_FILES)
+NEED_ROS = ("launch", "record", "play", "study")
 WITHOUT_ROS = (
     "this installation has no ROS nodes. Use icu run for a camera, or icu simulate for a scenario; "
     "docs/installing.md says how to get the nodes"
 )
-OUTPUTS = ("out", "annotated", "check")
+OUTPUTS = ("out", "annotated", "check", "bag", "words")
 """The arguments that name what a command may write. Whatever else they name is an input."""
 
 
@@ -50,13 +50,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         summary = (module.__doc__ or "").partition("\n")[0]
         module.add_arguments(commands.add_parser(name, help=summary, description=summary))
     args, late = parser.parse_known_args(argv)
+    args.words = argv[1:]
     # argparse takes no more positional arguments once an option has come.
     if args.command == "study" and all(":=" in each for each in late):
         args.arguments = [*args.arguments, *late]
     elif late:
         parser.error(f"unrecognized arguments: {' '.join(late)}")
     try:
-        if args.command in NEED_ROS and not (find_spec("rclpy") and find_spec("icu_head")):
+        if args.command in NEED_ROS and not has_nodes():
             raise InputError(WITHOUT_ROS)
         with protecting(*_inputs(args)):
             return int(modules[args.command].run(args))

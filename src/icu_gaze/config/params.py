@@ -13,6 +13,7 @@ from itertools import pairwise
 from typing import Any, TypeVar, cast
 
 from icu_gaze.core.errors import InputError, shown, unknown
+from icu_gaze.core.privacy import redacted
 
 Value = bool | int | float | str | tuple[float, ...]
 P = TypeVar("P")
@@ -30,6 +31,10 @@ class Declaration:
     read_only: bool = False
     common: bool = False
     """One of the few that most users tune, which lists show first."""
+
+    @property
+    def description(self) -> str:
+        return self.help + " Commonly tuned." * self.common
 
     def accepts(self) -> str:
         """What the parameter takes, in words."""
@@ -123,6 +128,19 @@ def updated(params: P, changes: Mapping[str, object]) -> P:
             raise unknown("parameter", name, declared)
     checked = {name: declared[name].check(name, value) for name, value in changes.items()}
     return _replace(params, checked)
+
+
+def tuned(params: P, asked: Mapping[str, object]) -> tuple[P, dict[str, Value]]:
+    """Like `updated`, while running. It also gives the values that did change."""
+    old = values(params)
+    # A dump that is loaded again must not put `***` in the place of a password.
+    hidden = {n: old[n] for n, v in asked.items() if n in old and redacted(old[n]) == v != old[n]}
+    params = updated(params, {**asked, **hidden})
+    changes = {name: value for name, value in values(params).items() if value != old[name]}
+    for name in changes:
+        if declarations(params)[name].read_only:
+            raise InputError(f"{name} is set at start only")
+    return params, changes
 
 
 def require_rising(params: object, group: str, *names: str) -> None:

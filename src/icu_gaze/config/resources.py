@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from icu_gaze.core.errors import InputError, unknown
@@ -15,6 +16,10 @@ def share() -> Path:
         if (folder / "package.xml").is_file() and (folder / "urdf").is_dir():
             return folder
     raise InputError(f"no share/icu_head folder lies above {here}: reinstall the package")
+
+
+def has_nodes() -> bool:
+    return bool(find_spec("rclpy") and find_spec("icu_head"))
 
 
 def cache_folder() -> Path:

@@ -1,7 +1,7 @@
 """What a node says about itself, in its log and on /diagnostics. A replay only logs it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, cast
 
@@ -12,6 +12,7 @@ OK, WARN, ERROR = range(3)  # as in DiagnosticStatus
 PROBLEM_KEY = "problem: "
 """In a status's values, this and a code make the key of a problem's words."""
 UNREPORTED_JOINTS = "unreported joints"
+DELAY, FIELD_OF_VIEW = "measured delay (ms)", "measured field of view (deg)"
 PLUGIN_FAULTS = "plugin faults"
 
 
@@ -80,8 +81,8 @@ class Health:
 
     def status(self) -> tuple[int, str, list[tuple[str, str]]]:
         """The level, the message and the key-values of the next status."""
-        notes = [*self._problems.values(), *((WARN, each) for each in self._incidents.values())]
-        self._incidents.clear()
+        incidents, self._incidents = self._incidents, {}
+        notes = [*self._problems.values(), *((WARN, each) for each in [*incidents.values()])]
         level = max((level for level, _ in notes), default=OK)
         pairs = [(key, str(value)) for key, value in (self.values | self.counts).items()]
         pairs += [(PROBLEM_KEY + problem.code, problem.words) for _, problem in notes]
@@ -90,11 +91,14 @@ class Health:
 
 def read_key_values(pairs: Iterable[Any]) -> tuple[dict[str, str], list[Problem]]:
     """The figures and the problems in the `KeyValue` messages of a status."""
+    return read_pairs((pair.key, pair.value) for pair in pairs)
+
+
+def read_pairs(pairs: Iterable[Sequence[str]]) -> tuple[dict[str, str], list[Problem]]:
     figures, problems = {}, []
-    for pair in pairs:
-        if pair.key.startswith(PROBLEM_KEY):
-            code = cast(ProblemCode, pair.key.removeprefix(PROBLEM_KEY))
-            problems.append(Problem(code, pair.value))
+    for key, value in pairs:
+        if key.startswith(PROBLEM_KEY):
+            problems.append(Problem(cast(ProblemCode, key.removeprefix(PROBLEM_KEY)), value))
         else:
-            figures[pair.key] = pair.value
+            figures[key] = value
     return figures, problems

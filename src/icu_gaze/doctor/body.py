@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from icu_gaze.core.geometry import Z_AXIS
-from icu_gaze.core.health import UNREPORTED_JOINTS
+from icu_gaze.core.health import DELAY, FIELD_OF_VIEW, UNREPORTED_JOINTS
 from icu_gaze.doctor.graph import JOINTS, PEOPLE, TRAJECTORY
 from icu_gaze.doctor.observation import Finding, Observation
 from icu_gaze.doctor.wiring import colour_topic
-from icu_gaze.messages.camera import DELAY, FIELD_OF_VIEW
 
 UPRIGHT = 0.7  # the cosine of 45 degrees: no camera that watches people looks so far up
 

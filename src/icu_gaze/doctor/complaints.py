@@ -1,17 +1,22 @@
 """What our nodes say of themselves on /diagnostics, each complaint with its cure."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
-from icu_gaze.core.problems import ProblemCode
+from icu_gaze.core.problems import Problem, ProblemCode
 from icu_gaze.doctor.observation import Finding, Observation
 
-SYMPTOMS: set[ProblemCode] = {"no_input", "no_images", "no_controller", "joints_unreported"}
-"""The graph itself tells more of these."""
+SYMPTOMS: dict[ProblemCode, str] = {
+    "no_input": "Start what gives it",
+    "no_images": "Plug the camera in, or check its address; it is tried again by itself",
+    "no_controller": "Start the controller",
+    "joints_unreported": "Let read() give every joint, in radians",
+}
+"""Where there is a graph, it tells more of these."""
 ADVICE: dict[ProblemCode, str] = {
     "no_calibration": "A camera that turns is measured. For true distances with one that does "
     "not, calibrate it or set hfov_deg",
     "no_depth": "Turn on the driver's alignment of depth to colour",
-    "no_microphone": "Install PortAudio, or give another voice:=",
+    "no_microphone": "Plug it in, install PortAudio, or name another",
     "no_audio": "Start the node that holds the microphone, or correct voice:=topic:NAME",
     "bad_voltage": "Check the servos' supply",
 }
@@ -40,10 +45,14 @@ def complaints(seen: Observation) -> Iterator[Finding]:
         if reports[-1].values.get("paused") == "True":
             cure = f'ros2 service call {node}/pause std_srvs/srv/SetBool "{{data: false}}"'
             yield Finding(f"{node} is paused", cure)
-        # What is said only once was an incident, and is over.
-        if len(reports) < 2 or not (reports[-2].problems and reports[-1].problems):
-            continue
-        for problem in reports[-1].problems:
-            if (code := problem.code) not in SYMPTOMS:
-                cure = (CURES | ADVICE).get(code, "Its log has more")
-                yield Finding(f"{node}: {problem}", cure, code not in ADVICE, f"{node} {code}")
+        yield from lasting(node, [report.problems for report in reports], SYMPTOMS)
+
+
+def lasting(
+    node: str, reports: Sequence[Sequence[Problem]], left_out: Collection[ProblemCode] = ()
+) -> Iterator[Finding]:
+    """What is said only once was an incident, and is over."""
+    for problem in reports[-1] if len(reports) > 1 and reports[-2] else ():
+        if (code := problem.code) not in left_out:
+            cure = (SYMPTOMS | CURES | ADVICE).get(code, "Its log has more")
+            yield Finding(f"{node}: {problem}", cure, code not in ADVICE, f"{node} {code}")

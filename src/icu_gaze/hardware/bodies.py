@@ -9,9 +9,11 @@ from numbers import Real
 from typing import Protocol, runtime_checkable
 
 from icu_gaze.core.errors import InputError, warn_once
+from icu_gaze.core.health import Health
 from icu_gaze.core.problems import Problem
 from icu_gaze.hardware.driver import ServoDriverNodeParams, load_driver
 from icu_gaze.hardware.parking import park_and_close
+from icu_gaze.hardware.reports import report_servos
 from icu_gaze.head.model import Head
 from icu_gaze.head.trajectory import Trajectory
 
@@ -32,8 +34,8 @@ class Joints(Protocol):
 class ScriptedBody:
     """The body that a script's `Joints` make."""
 
-    def __init__(self, head: Head, joints: Joints) -> None:
-        self._head, self._joints = head, joints
+    def __init__(self, head: Head, joints: Joints, health: Health) -> None:
+        self._head, self._joints, self._health = head, joints, health
         self.positions: dict[str, float] = {}
         self.commanded = dict(head.rest)
         self._read_at: float | None = None
@@ -42,8 +44,8 @@ class ScriptedBody:
         self.positions = {}  # motion starts from two readings of its own
 
     def advance(self, t: float) -> None:
-        if lost := self._read():
-            warn_once(f"{lost}, so the head waits")
+        lost = self._read()
+        self._health.report("joints", lost and f"{lost}, so the head waits", "joints_unreported")
         if self._read_at is not None and t - self._read_at > SLOWEST_TICK:
             warn_once("a tick was late, which slows the head: read() and write() must not block")
         self._read_at = t
@@ -68,9 +70,9 @@ class ScriptedBody:
 class ServoBody:
     """The servo driver, which keeps the machine's own time."""
 
-    def __init__(self, head: Head, params: ServoDriverNodeParams) -> None:
+    def __init__(self, head: Head, params: ServoDriverNodeParams, health: Health) -> None:
         self._driver = load_driver(head, params)
-        self._head, self._params = head, params
+        self._head, self._params, self._health = head, params, health
         self.positions: dict[str, float] = {}
         self.commanded = dict(head.rest)
         self._troubles: dict[str, Problem] = {}
@@ -84,6 +86,7 @@ class ServoBody:
         for key, trouble in self._troubles.items():
             if trouble.words != before.get(key, Problem()).words:
                 logging.warning("%s", trouble or f"{key} works again")
+                self._health.report(key, trouble, error=True, quiet=True)
         self.positions = self._driver.estimated() | self._driver.measured()
 
     def command(self, trajectory: Trajectory, t: float) -> None:
@@ -92,6 +95,13 @@ class ServoBody:
         shifted = replace(trajectory, stamp=trajectory.stamp and trajectory.stamp + self._offset)
         for topic, joints in self._head.controllers.items():
             self._driver.command(topic, shifted.only(joints), t + self._offset)
+
+    def configure(self, params: ServoDriverNodeParams) -> None:
+        self._params = params
+        self._driver.configure(params)
+
+    def check_health(self) -> None:
+        report_servos(self._driver, self._health)
 
     def close(self) -> None:
         park_and_close(self._driver, self._params)

@@ -1,70 +1,82 @@
-"""A camera and perception as a session's source. On their own thread, they stall nothing else."""
+"""Cameras and perception as a session's source. On their own threads, they stall nothing else."""
 
-import logging
 import math
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from queue import SimpleQueue
+from threading import Lock
 
 import cv2
-import numpy as np
 
-from icu_gaze.core.errors import InputError, warn_once
-from icu_gaze.core.geometry import Pose, Vec3
+from icu_gaze.core.errors import not_among
+from icu_gaze.core.geometry import OPTICAL, Pose, Vec3
 from icu_gaze.core.people import People
 from icu_gaze.head.model import Head
 from icu_gaze.head.mount import fixed_camera, turns_with_gaze
-from icu_gaze.perception.networks.models import Pixels
+from icu_gaze.live.parts import Part
+from icu_gaze.live.shots import Shot, Shots
 from icu_gaze.perception.params import DOZING, PerceptionNodeParams
 from icu_gaze.perception.perceiver import Perceiver
 from icu_gaze.perception.video.camera import Camera
 from icu_gaze.perception.video.frame import Frame
 from icu_gaze.perception.video.params import CameraNodeParams
-from icu_gaze.perception.video.reopening import POLL, ReopeningWebcam
-from icu_gaze.perception.video.sources import Recording, device_of, looped
-from icu_gaze.perception.video.upright import upright_view
+from icu_gaze.perception.video.upright import mirrored, turned
 from icu_gaze.session.clocks import WallClock
 from icu_gaze.session.loop import FIXED_FRAME, Decision, Session, Tick
 
-LONGEST_CATCH_UP = 1.0  # seconds
 POSES = 100  # ticks for which the joints are remembered, to place an image by
+SILENCE = 2.0  # seconds without an image, after which that is a problem
+
+
+@dataclass
+class _Input:
+    name: str
+    part: Part[CameraNodeParams]
+    shots: Shots
+    calibration: Camera | None
+    mount: tuple[str, Pose]
+    turns: bool
+    stamp: float = -math.inf
+    count: int = 0
 
 
 class CameraSource:
     """Gives the people in each image that there is time for."""
 
-    def __init__(
-        self,
-        head: Head,
-        clock: WallClock,
-        camera: CameraNodeParams,
-        perception: PerceptionNodeParams,
-        images: Iterable[Pixels] | None,
-        has_real_joints: bool,
-    ) -> None:
-        """Without a script's own `images`, it opens `camera.source`."""
+    def __init__(self, head: Head, clock: WallClock, part: Part[PerceptionNodeParams]) -> None:
         cv2.setNumThreads(1)  # on pictures this small, more threads only add work
-        self._head, self._clock, self._params = head, clock, camera
-        self._stamp_offset = perception.camera.stamp_offset
-        self._calibration = Camera.load(Path(camera.intrinsics)) if camera.intrinsics else None
-        self._perceiver = Perceiver(perception, clock=time.perf_counter)
-        is_live = True
-        if images is not None:
-            self._images: Iterator[Pixels] = map(_checked, images)
-        elif device := device_of(camera.source):
-            self._images = self._captured(ReopeningWebcam(device, camera))
-        else:
-            self._images, is_live = self._played(Recording(Path(camera.source).expanduser())), False
-        # A video, or a camera beside a simulated head, stays put however the neck turns.
-        link = head.camera_link
-        self._turns = bool(has_real_joints and is_live and link and turns_with_gaze(head, link))
-        self._mount = (link, Pose()) if self._turns else fixed_camera(head)
+        self.with_sound: Callable[[Frame], Frame] = lambda frame: frame
+        self.latest: tuple[Frame, People] | None = None
+        """Of the main camera."""
+        self._head, self._clock, self._part = head, clock, part
+        self._perceiver = Perceiver(part.params, clock=time.perf_counter)
+        self._inputs: list[_Input] = []
         self._seen: SimpleQueue[People] = SimpleQueue()
         self._ticks: deque[Tick] = deque([Tick(-math.inf, head.rest, head.rest)], maxlen=POSES)
-        self._focus, self._is_asleep = "", False
+        self._focus, self._is_asleep, self._published = "", False, -math.inf
+        self._one_camera = Lock()
+        part.check_health = self._check_health
+
+    def add(
+        self, link: str, part: Part[CameraNodeParams], shots: Shots, has_real_joints: bool
+    ) -> Callable[[], None]:
+        """A camera on that link of the URDF, or with none the main one. Returns its loop."""
+        head, place = self._head, link or self._head.camera_link
+        if link and link not in head.robot.links:
+            raise not_among("link", link, head.robot.links)
+        # A video, or a camera beside a simulated head, stays put however the neck turns.
+        turns = bool(has_real_joints and not shots.video and place and turns_with_gaze(head, place))
+        if link:
+            own = Pose() if "optical" in link.lower() else OPTICAL
+            mount = (link, own) if turns else (head.robot.root, self._at_rest(link) @ own)
+        else:
+            mount = (place, Pose()) if turns else fixed_camera(head)
+        lens = Camera.load(Path(part.params.intrinsics)) if part.params.intrinsics else None
+        self._inputs.append(camera := _Input(link, part, shots, lens, mount, turns))
+        return lambda: self._perceive(camera)
 
     def next_time(self) -> float:
         return math.inf
@@ -76,6 +88,10 @@ class CameraSource:
     def base(self, t: float) -> Pose:
         return Pose(Vec3(0.0, 0.0, self._head.root_height))  # the fixed frame is on the floor
 
+    def pose_of(self, link: str) -> Pose:
+        """Now, in the fixed frame."""
+        return self.base(0.0) @ self._head.robot.pose(link, self._ticks[-1].measured)
+
     def follow(self, record: Decision | Tick) -> None:
         """A sink: perception needs the joints, and spends its time by the focus."""
         if isinstance(record, Tick):
@@ -84,55 +100,58 @@ class CameraSource:
             self._focus = record.focus.target
             self._is_asleep = record.focus.conversation.state == "asleep"
 
-    def perceive(self) -> None:
+    def _at_rest(self, link: str) -> Pose:
+        return self._head.robot.pose(link, self._head.rest)
+
+    def _perceive(self, camera: _Input) -> None:
         """Runs until the clock stops or the images end."""
-        latest = -math.inf
-        for image in self._images:
+        for shot in camera.shots.each:
             if self._clock.stopped.is_set():
                 break
-            stamp = self._clock.now() + self._stamp_offset
-            if stamp - latest >= (DOZING if self._is_asleep else 1e-3):
-                latest = stamp
-                self._seen.put(self._perceiver.step(self._frame(image, stamp), self._focus))
-                if fault := self._perceiver.measurements[""].fault:
-                    warn_once(fault)
-        del self._images  # which closes a generator, and so the camera that it holds
+            stamp = self._clock.now() + self._part.params.camera.stamp_offset
+            if stamp - camera.stamp >= (DOZING if self._is_asleep else 1e-3):
+                camera.stamp, camera.count = stamp, camera.count + 1
+                with self._one_camera:
+                    self._step(self.with_sound(self._frame(camera, shot)))
+        del camera.shots.each  # which closes a generator, and so the camera that it holds
 
-    def _frame(self, image: Pixels, stamp: float) -> Frame:
-        params, head, base, (link, offset) = self._params, self._head, self.base(stamp), self._mount
+    def _step(self, frame: Frame) -> None:
+        perceiver, health = self._perceiver, self._part.health
+        perceiver.params = self._part.params
+        people = perceiver.step(frame, self._focus)
+        if people.stamp > self._published:  # what a later camera adds goes out with the next
+            self._published = people.stamp
+            self._seen.put(people)
+        if not frame.source:
+            self.latest = perceiver.corrected or frame, people
+        perceiver.measurements[frame.source].report(health, frame.source)
+        health.values["people"] = len(people.people)
+
+    def _frame(self, camera: _Input, shot: Shot) -> Frame:
+        params, head, stamp = camera.part.params, self._head, camera.stamp
         joints = min(self._ticks.copy(), key=lambda tick: abs(tick.t - stamp)).measured
-        image, lens = upright_view(
-            image, self._calibration, params.hfov_deg, params.rotate, params.mirror
+        (height, width), base, (link, offset) = shot.image.shape[:2], self.base(stamp), camera.mount
+        if camera.calibration:
+            camera.part.health.report("shape", camera.calibration.mismatch(width, height))
+            lens = camera.calibration.fitted(width, height)
+        else:
+            lens = Camera.from_fov(width, height, math.radians(params.hfov_deg))
+        frame = Frame(stamp, shot.image, lens, Pose(), FIXED_FRAME, shot.depth)
+        frame = turned(frame, params.rotate // 90)
+        return replace(
+            mirrored(frame) if params.mirror else frame,
+            pose=base @ head.robot.pose(link, joints) @ offset,
+            robot_eyes=base.apply(head.gaze(joints).origin),
+            on_head=camera.turns,
+            source=camera.name,
         )
-        pose = base @ head.robot.pose(link, joints) @ offset
-        eyes = base.apply(head.gaze(joints).origin)
-        return Frame(stamp, image, lens, pose, FIXED_FRAME, robot_eyes=eyes, on_head=self._turns)
 
-    def _captured(self, webcam: ReopeningWebcam) -> Iterator[Pixels]:
-        with closing(webcam):
-            while not self._clock.stopped.wait(POLL):
-                was_lost, image = webcam.problem, webcam.newest()
-                if webcam.problem and not was_lost:
-                    logging.warning("%s; trying again each second", webcam.problem)
-                if image is not None:
-                    yield image
-
-    def _played(self, recording: Recording) -> Iterator[Pixels]:
-        """In real time, so an image whose time has passed is left out."""
-        due = given = time.monotonic()
-        for image, duration in looped(recording):
-            if self._clock.stopped.wait(due - time.monotonic()):
-                return
-            due += duration
-            if (now := time.monotonic()) < due or now - given > DOZING:
-                given, due = now, max(due, now - LONGEST_CATCH_UP)
-                yield image
-
-
-def _checked(image: Pixels) -> Pixels:
-    """A copy, since a script may fill the same array again."""
-    pixels = np.array(image, order="C")
-    if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] != 3 or not pixels.size:
-        found = f"{pixels.dtype} of shape {pixels.shape}"
-        raise InputError(f"an image must be uint8 of shape (height, width, 3) in RGB, not {found}")
-    return pixels
+    def _check_health(self) -> None:
+        now, health = self._clock.now(), self._part.health
+        for camera in self._inputs:
+            name = camera.name or "the camera"
+            health.values[f"{camera.name} images per second".lstrip()] = camera.count
+            is_silent = now - max(camera.stamp, self._clock.first_tick) > SILENCE
+            silence = is_silent and f"no images come from {name}"
+            health.report(name, silence, "no_images", error=True, quiet=True)
+            camera.count = 0

@@ -17,7 +17,6 @@ from icu_gaze.head.mount import CameraMount
 from icu_gaze.messages.codec import seconds
 from icu_gaze.messages.face_regions import lens_of
 from icu_gaze.messages.topics import DEPTHS, SIDE_INPUTS
-from icu_gaze.perception.egomotion.self_calibration import CameraMeasurement
 from icu_gaze.perception.networks.models import Pixels
 from icu_gaze.perception.params import PerceptionNodeParams
 from icu_gaze.perception.tracking.detection import SoundBearing
@@ -34,7 +33,6 @@ from icu_gaze.perception.video.upright import quarters_to_upright, turned
 
 HEARD = ("voice_activity", "sound_direction")
 """What a feed reads beside a camera's topics, to tell who speaks."""
-DELAY, FIELD_OF_VIEW = "measured delay (ms)", "measured field of view (deg)"
 GRACE = 2.0  # seconds that other topics get to connect, before their absence is news
 DEAF_AFTER = 1.0  # seconds without voice_activity; then lips alone decide
 BACKLOG = 4  # images that may wait for their transform or depth
@@ -117,13 +115,6 @@ class CameraFeed:
         while self.waiting.popleft() is not chosen:
             pass
         return self._frame(chosen, mount)
-
-    def report(self, measured: CameraMeasurement) -> None:
-        """What perception has learnt of this camera from its turns."""
-        self._health.report(self.key("direction"), measured.fault, "wrong_direction")
-        if measured.delay is not None and measured.hfov is not None:
-            self._health.values[self.key(DELAY)] = round(1000 * measured.delay)
-            self._health.values[self.key(FIELD_OF_VIEW)] = round(math.degrees(measured.hfov))
 
     def key(self, name: str) -> str:
         """The name under which a problem or a figure of this camera is reported."""

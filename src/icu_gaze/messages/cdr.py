@@ -205,6 +205,7 @@ def write_numbers(out: bytearray, numbers: Sequence[float]) -> None:
 _WRITERS: dict[str, Write] = {
     "string": write_text,
     "double": lambda out, number: out.extend(_PADDING[-len(out) % 8] + _NUMBER.pack(number)),
+    "float": lambda out, number: out.extend(_PADDING[-len(out) % 4] + pack("<f", number)),
     "boolean": lambda out, switch: out.append(bool(switch)),
     "geometry_msgs/Quaternion": write_numbers,
     **dict.fromkeys(VECTORS, write_numbers),

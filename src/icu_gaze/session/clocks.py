@@ -53,13 +53,16 @@ class WallClock:
 
     def __init__(self) -> None:
         self.stopped, self._began = Event(), time.monotonic()
+        self.first_tick = math.inf
+        self.rate = math.nan
+        """It may be changed while the clock ticks."""
 
     def now(self) -> float:
         return time.monotonic() - self._began
 
     def instants(self, rate: float, *_: object) -> Iterator[tuple[float, bool]]:
-        due = 0.0
+        due, self.rate, self.first_tick = 0.0, rate, self.now()
         while not self.stopped.wait(due - self.now()):
             t = self.now()
-            due = max(due + 1 / rate, t)
+            due = max(due + 1 / self.rate, t)
             yield t, True

@@ -1,6 +1,7 @@
 """The one loop of every run in one process. Only its source, body, clock and sinks differ."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from threading import RLock
 from typing import Protocol
@@ -28,6 +29,8 @@ class Decision:
     focus: Focus
     outcomes: Mapping[str, Outcome] = field(default_factory=dict)
     """Of the commanded looks that ended in it, by id."""
+    people: People | None = None
+    """What it was made of, unless nothing came."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,14 +81,15 @@ class Session:
         clock: Clock,
         sinks: Sequence[Sink] = (),
         input_timeout: float | None = None,
+        lock: AbstractContextManager[object] | None = None,
     ) -> None:
         """With an `input_timeout`, the head rests when no people have come for that long."""
         self.pipeline, self.source, self.body, self.clock = pipeline, source, body, clock
         self.joints = pipeline.head.rest | body.positions
         """Where each joint was last known to be."""
-        self._sinks, self._input_timeout = sinks, input_timeout
+        self._sinks, self.input_timeout = sinks, input_timeout
         self._watchdog, self._joint_guard = InputWatchdog(), JointGuard(body.positions)
-        self._lock, self._has_decided = RLock(), False
+        self._lock, self._has_decided = lock or RLock(), False
 
     def __iter__(self) -> Iterator[Decision | Tick]:
         rate = self.pipeline.animator.params.rate
@@ -116,7 +120,7 @@ class Session:
         for decision in self.source.deliver(self, t):
             self._has_decided = True
             yield decision
-        if self._input_timeout and self._watchdog.stands_in(t, self._input_timeout):
+        if self.input_timeout and self._watchdog.stands_in(t, self.input_timeout):
             yield self._decide(People(t, FIXED_FRAME), t, blind=True)
 
     def _decide(self, people: People, t: float, *, blind: bool = False) -> Decision:
@@ -124,7 +128,8 @@ class Session:
         events = self.pipeline.evaluate(people, self.joints, self.source.base(t))
         events = replace(events, blind=True) if blind else events
         focus = self.pipeline.attend(events)
-        return Decision(t, events, focus, self.pipeline.attention.commands.outcomes)
+        outcomes = self.pipeline.attention.commands.outcomes
+        return Decision(t, events, focus, outcomes, None if blind else people)
 
     def _move(self, t: float) -> Tick:
         body, animator, now = self.body, self.pipeline.animator, self.clock.start + t

@@ -32,6 +32,7 @@ def start_server(
     visit: Callable[[ServerConnection], None],
     file_for: Callable[[str], Path | None],
     code: str,
+    max_size: int = 1024,
     **options: Any,
 ) -> Server:
     """`file_for` gives the file at a path, or None to let `visit` have the websocket.
@@ -61,7 +62,7 @@ def start_server(
         sock=listener,
         process_request=answer,
         compression=None,
-        max_size=1024,
+        max_size=max_size,
         logger=logger,
         **options,
     )

@@ -1,11 +1,13 @@
-"""Read or change a running node's parameters."""
+"""Read or change the parameters of a running node, or of icu run."""
 
 import argparse
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from functools import reduce
 from typing import Any
 
 from icu_gaze.config import param_files
+from icu_gaze.config.resources import has_nodes
 from icu_gaze.config.yaml_text import ros_text, ros_value
 from icu_gaze.core.errors import InputError, located
 
@@ -28,9 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from icu_gaze.ros.tools.param import remote_params
-
-    with remote_params(args.node) as node:
+    with _params_of(args.node) as node:
         match args.action:
             case "list":
                 common, rest = node.tiers()
@@ -41,10 +41,10 @@ def run(args: argparse.Namespace) -> int:
                 print(_yaml(node.get([args.name])[args.name]))
             case "describe":
                 value = node.get([args.name])[args.name]
-                (about,) = node.describe([args.name])
-                print(f"{args.name}: {_yaml(value)}\n{about.description}")
-                when = " It is set at start only." if about.read_only else ""
-                print(f"It takes {about.additional_constraints or 'any value'}.{when}")
+                description, accepted, is_read_only = node.describe(args.name)
+                print(f"{args.name}: {_yaml(value)}\n{description}")
+                when = " It is set at start only." if is_read_only else ""
+                print(f"It takes {accepted or 'any value'}.{when}")
             case "set":
                 value = ros_value(args.value)
                 node.set({args.name: args.value if value is None else value})
@@ -55,6 +55,20 @@ def run(args: argparse.Namespace) -> int:
             case "load":
                 print(f"Set {_load(node, args.file)} parameters")
     return 0
+
+
+def _params_of(name: str) -> AbstractContextManager[Any]:
+    """A name without a namespace is that of a part of `icu run`, if one is running."""
+    from icu_gaze.live.remote import RunParams, running
+
+    space, runs = name.strip("/").rpartition("/")[0], running()
+    if runs and space in ("", *(run.name for run in runs)):
+        return nullcontext(RunParams(runs, name))
+    if not has_nodes():
+        raise InputError(f"no icu run with '{name}' is running for this user")
+    from icu_gaze.ros.tools.param import remote_params
+
+    return remote_params(name)
 
 
 def _load(node: Any, name: str) -> int:

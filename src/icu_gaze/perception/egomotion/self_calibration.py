@@ -4,6 +4,7 @@ The picture slides as the joints turned one delay earlier, and by as many pixels
 the focal length. So each possible delay is tried, with the gain that suits it best.
 """
 
+import math
 from collections import deque
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -13,6 +14,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from icu_gaze.core.geometry import Vec3, clamp
+from icu_gaze.core.health import DELAY, FIELD_OF_VIEW, Health
 from icu_gaze.perception.egomotion.visual_odometry import Matches
 from icu_gaze.perception.networks.models import Points
 from icu_gaze.perception.video.camera import Camera
@@ -59,6 +61,13 @@ class CameraMeasurement:
 
     is_unexplained: bool = False
     """Whether the head has turned far, and no delay or lens fits what the picture did."""
+
+    def report(self, health: Health, camera: str) -> None:
+        """`camera` is empty for the main one."""
+        health.report(f"{camera} direction".lstrip(), self.fault, "wrong_direction")
+        if self.delay is not None and self.hfov is not None:
+            health.values[f"{camera} {DELAY}".lstrip()] = round(1000 * self.delay)
+            health.values[f"{camera} {FIELD_OF_VIEW}".lstrip()] = round(math.degrees(self.hfov))
 
     @property
     def fault(self) -> str:

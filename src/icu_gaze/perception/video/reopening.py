@@ -22,12 +22,13 @@ class ReopeningWebcam:
         self.problem = ""
         """Why there are no images, while there are none."""
 
-    def newest(self) -> Pixels | None:
+    def newest(self, patience: float = 0.0) -> Pixels | None:
         if self._webcam is None and time.monotonic() < self._retry_at:
+            time.sleep(patience)
             return None
         try:
             self._webcam = self._webcam or Webcam(*self._settings)
-            image, self.problem = self._webcam.newest(), ""
+            image, self.problem = self._webcam.newest(patience), ""
             return image
         except InputError as error:
             self.close()

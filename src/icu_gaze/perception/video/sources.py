@@ -138,13 +138,16 @@ class Webcam:
                 "Raspberry Pi's ribbon camera, which needs the stream in docs/cameras.md"
             )
         self._images: deque[Pixels] = deque(maxlen=1)
-        self._closed = threading.Event()
+        self._closed, self._arrived = threading.Event(), threading.Event()
         # Reading blocks, for ten seconds if the device hangs.
         self._reader = threading.Thread(target=self._read, args=[images], daemon=True)
         self._reader.start()
 
-    def newest(self) -> Pixels | None:
-        """The latest image, once."""
+    def newest(self, patience: float = 0.0) -> Pixels | None:
+        """The latest image, once. It waits that many seconds for one."""
+        if not self._images:
+            self._arrived.wait(patience)
+        self._arrived.clear()
         if not (self._reader.is_alive() or self._images):
             raise InputError(f"camera {self.device} has stopped giving images")
         return self._images.pop() if self._images else None
@@ -158,6 +161,7 @@ class Webcam:
             if self._closed.is_set():
                 break
             self._images.append(image)
+            self._arrived.set()
 
 
 def device_of(source: str) -> Path | str | None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rosbags.interfaces import Nodetype
 from rosbags.typesys import get_types_from_msg
 
 from icu_gaze.core.errors import InputError, unknown
@@ -17,12 +16,12 @@ from icu_gaze.messages.topics import COLOURS, IMAGES, SHARED, TYPES
 from icu_gaze.perception.tracking.ros4hri import HUMANS
 from icu_gaze.recording.bags.cameras import NOT_COLOUR, named_beside
 from icu_gaze.recording.bags.definitions import definition
+from icu_gaze.recording.bags.serialising import layout_in
 from icu_gaze.recording.bags.storage import open_storage
 from icu_gaze.recording.bags.writer import METADATA, refuse_if_recording
 
 ANCHORS = ("people", "focus", *COLOURS)
 """Their namespace is the robot's."""
-PRIMITIVES = {"float64": "double", "bool": "boolean", "string": "string"}
 T = TypeVar("T")
 
 
@@ -124,13 +123,7 @@ class Bag:
 
     def _layout(self, type_name: str) -> list[Field]:
         package, *_, short = type_name.split("/")
-        name, layout = f"{package}/msg/{short}", []
-        for field, (node, about) in self._types_with(name).fielddefs[name][1]:
-            many = "list" if node == Nodetype.SEQUENCE else ""
-            node, about = about[0] if many else (node, about)
-            kind = about.replace("/msg", "") if node == Nodetype.NAME else PRIMITIVES[about[0]]
-            layout.append((field, kind, many))
-        return layout
+        return layout_in(self._types_with(f"{package}/msg/{short}"), type_name)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

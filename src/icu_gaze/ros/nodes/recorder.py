@@ -1,11 +1,9 @@
 """Records the graph into a rosbag2 folder. It is a process of its own: its end is nobody else's."""
 
 import math
-import os
 import time
 from collections.abc import Collection, Mapping
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +21,7 @@ from icu_gaze.messages.topics import (
     transport_of,
 )
 from icu_gaze.recording.bags.definitions import definition, type_hash
-from icu_gaze.recording.bags.write_queue import RecorderNodeParams, WriteQueue
+from icu_gaze.recording.bags.write_queue import RecorderNodeParams, WriteQueue, unused
 from icu_gaze.recording.bags.writer import Topic
 from icu_gaze.ros.runtime.messages import message_type
 from icu_gaze.ros.runtime.node import IcuNode
@@ -32,7 +30,6 @@ POLL = 0.25  # seconds between searches for new topics
 PATIENCE = 20  # polls of waiting for the stages, which may not be running
 NOTICE = 2.0  # seconds in which each node sees a subscriber go, and so takes the next for new
 FOREVER = {"sec": 9223372036, "nsec": 854775807}
-MEGABYTE = 1e6
 
 
 class RecorderNode(IcuNode[RecorderNodeParams]):
@@ -45,7 +42,7 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
         self._recorded: list[Any] = []
         self._ended = -math.inf
         if self._out and self.memory.recall("restarts"):
-            self._out = str(_unused(Path(self._out).expanduser()))
+            self._out = str(unused(Path(self._out).expanduser()))
         self.when_time_jumps(self._begin_again)
         # One that was stopped before a restart must not begin a bag, only to end it at once.
         if self.params.recording and self.memory.recall("tuned", {}).get("recording", True):
@@ -54,9 +51,6 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
     def check_params(self, params: RecorderNodeParams, named: Collection[str]) -> None:
         """A bag begins here, so that whoever asked for it hears why it could not."""
         if params.recording and not self._queue:
-            for name in {"out", "folder", "topics", "extra_cameras"}.intersection(named):
-                if getattr(params, name) != getattr(self.params, name):
-                    raise InputError(f"{name} is set at start only")
             self._begin(params)
 
     def params_changed(self, changes: Mapping[str, Value]) -> None:
@@ -64,24 +58,16 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
             self.close()
 
     def check_health(self) -> None:
-        stopped = ""
-        if queue := self._queue:
-            queue.queue_bytes = self.params.queue_mb * MEGABYTE
-            queue.reserve_bytes = self.params.reserve_mb * MEGABYTE
-            self.health.values["messages"], stopped = queue.written, queue.stopped
-        self.health.report(
-            "stopped", stopped and f"stopped recording: {stopped}", "recording_stopped"
-        )
+        if self._queue:
+            self._queue.report(self.params, self.health)
 
     def close(self) -> None:
         if queue := self._queue:
             self.destroy_timer(self._search)
             while self._recorded:
                 self.destroy_subscription(self._recorded.pop())
-            queue.close()
+            queue.end(self.health)
             self._queue, self._ended = None, time.monotonic()
-            self.health.values["messages"] = queue.written
-            print(f"Recorded {queue.written} messages in {self._folder}", flush=True)
 
     def _begin(self, params: RecorderNodeParams) -> None:
         cameras = camera_namespaces(params.extra_cameras) if params.images else ()
@@ -91,22 +77,16 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
         self._wanted = {self._actual(name): self._resolved(name, True) for name in names}
         self._polls = 0
         self._unheard = {self._resolved(name, True) for name in ("people", "events", "focus")}
-        dated = Path(params.folder, time.strftime("%Y-%m-%d_%H-%M-%S")).expanduser()
-        self._folder = Path(self._out).expanduser() if self._out else _unused(dated)
-        self._queue = WriteQueue(
-            self._folder, params.queue_mb * MEGABYTE, params.reserve_mb * MEGABYTE
-        )
-        self._out = ""
+        self._queue, self._out = WriteQueue.begun(params, self._out), ""
+        self._queue.report(params, self.health)
         self._search = self.create_timer(POLL, self._discover)
-        self.health.values.update(bag=self._folder.absolute(), messages=0)
-        print(f"Recording to {self._folder}", flush=True)
 
     def _begin_again(self) -> None:
         """Readers sort by time, so the laps of a looping clock would be shuffled together."""
         if self._queue:
             self.close()
             first = self.params.out
-            self._out = first and str(_unused(Path(first).expanduser()))
+            self._out = first and str(unused(Path(first).expanduser()))
             try:
                 self._begin(self.params)
             except InputError as error:
@@ -169,11 +149,6 @@ class RecorderNode(IcuNode[RecorderNodeParams]):
             and not self._queue.stopped
         ):
             self.health.count("dropped", f"the disk is too slow: dropped a message of {topic.name}")
-
-
-def _unused(path: Path) -> Path:
-    paths = (path.with_name(f"{path.name}_{n}") if n > 1 else path for n in count(1))
-    return next(each for each in paths if not os.path.lexists(each))
 
 
 def _described(qos: QoSProfile) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """Drives Dynamixel, Feetech and PWM servos, for a head that has no ros2_control."""
 
-import math
 import time
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,12 +13,10 @@ from icu_gaze.config.params import Value
 from icu_gaze.core.errors import InputError
 from icu_gaze.hardware.driver import ServoDriverNodeParams, load_driver
 from icu_gaze.hardware.parking import park_and_close
+from icu_gaze.hardware.reports import ESTIMATED, report_servos
 from icu_gaze.head.profile import load_head
 from icu_gaze.ros.runtime.joints import joint_state_message, trajectory_from_message
 from icu_gaze.ros.runtime.node import IcuNode
-
-ESTIMATED = "estimated"  # the frame_id of joint states that nothing has measured
-SLOW_ADAPTER = 0.004  # seconds for each answer
 
 
 class ServoDriverNode(IcuNode[ServoDriverNodeParams]):
@@ -44,20 +41,8 @@ class ServoDriverNode(IcuNode[ServoDriverNodeParams]):
         self._driver.configure(self.params)
 
     def check_health(self) -> None:
-        values, axes = self.health.values, self._driver.axes
-        values["steps per second"], self._steps = self._steps, 0
-        values[ESTIMATED] = ", ".join(self._driver.estimated())
-        for name, axis in axes.items():
-            if axis.status.temperature is not None:
-                values[f"{name} (°C)"] = axis.status.temperature
-            if math.isfinite(own := axis.status.acceleration * axis.servo.gear):
-                values[f"{name} (rad/s² at most)"] = round(own, 1)
-        slow = {a.servo.bus for a in axes.values() if a.status.latency > SLOW_ADAPTER}
-        cure = "its adapter holds back each answer: set its latency_timer to 1 (see docs/servos.md)"
-        self.health.report("latency", slow and f"bus {', '.join(sorted(slow))}: {cure}")
-        odd = ", ".join(name for name, axis in axes.items() if axis.status.bad_voltage)
-        voltage = odd and f"{odd}: the supply's voltage is out of range"
-        self.health.report("voltage", voltage, "bad_voltage")
+        self.health.values["steps per second"], self._steps = self._steps, 0
+        report_servos(self._driver, self.health)
         if far := ", ".join(sorted(self._out_of_reach)):
             beyond = f"{far}: asked to go beyond the calibrated range"
             self.health.count("out of reach", beyond, "out_of_range")

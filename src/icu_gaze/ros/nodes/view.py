@@ -2,14 +2,12 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 
 from icu_head import msg
 from rclpy.clock import Clock, ClockType
 from visualization_msgs.msg import MarkerArray
 
-from icu_gaze.config import param_files
-from icu_gaze.config.catalog import STAGES
-from icu_gaze.config.resources import share
 from icu_gaze.experiments.puzzle.state import Pointer
 from icu_gaze.ros.nodes.parts.view_parameters import ViewParameters
 from icu_gaze.ros.nodes.parts.view_topics import ViewTopics
@@ -21,12 +19,9 @@ from icu_gaze.ros.runtime.node import IcuNode
 from icu_gaze.sim.directing import Cue
 from icu_gaze.web import access
 from icu_gaze.web.access import ViewNodeParams
-from icu_gaze.web.view.command_gate import Answer, CommandGate
-from icu_gaze.web.view.page import Page
-from icu_gaze.web.view.server import Server
-from icu_gaze.web.view.snapshot import Snapshot
+from icu_gaze.web.view.command_gate import Answer
+from icu_gaze.web.view.site import IDLE_PERIOD, Site
 
-IDLE_PERIOD = 0.5  # seconds between looks for a browser
 MARKER_PERIOD = 0.1  # seconds
 
 
@@ -34,12 +29,10 @@ class ViewNode(IcuNode[ViewNodeParams]):
     """The `view` node."""
 
     def __init__(self) -> None:
-
         super().__init__("view")
         params = self.params
         self._source = HeadSource(self, params.head)
         urdf = self._source.profile.urdf
-        self._snapshot = Snapshot()
         self._links: tuple[ViewTopics, ViewParameters] | None = None
         self._marked = 0.0
         self._outputs = {
@@ -47,21 +40,16 @@ class ViewNode(IcuNode[ViewNodeParams]):
             Pointer: self.create_publisher(msg.Pointer, "puzzle/pointer", 100),
         }
         self._markers = self.create_publisher(MarkerArray, "view/markers", 1)
-        listener = access.listen(params.host, self.memory.recall("port", params.port))
-        address, port = listener.getsockname()[:2]
-        self.memory.keep("port", port)  # after a restart, an open page finds it there again
-        read_only = params.read_only or access.is_read_only(address, params.allow_control)
-        self._gate = CommandGate(self, read_only)
-        self._server = Server(listener, access.own_names(params.host, params.names))
-        self._page = Page(
-            self._server, self._gate, self._snapshot, _personas(), urdf and urdf.parent
-        )
+        port = self.memory.recall("port", params.port)
+        self._site = site = Site(replace(params, port=port), self, urdf and urdf.parent)
+        self.memory.keep("port", site.port)  # after a restart, an open page finds it there again
+        self._snapshot, self._server, self._page = site.snapshot, site.server, site.page
         self.when_time_jumps(self._snapshot.forget_the_past)
         # The page must answer while a bag or a simulator is paused, and the ROS clock with it.
         self._timer = self.create_timer(
             IDLE_PERIOD, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME)
         )
-        self._announce(access.url(address, port), port)
+        self._announce(site.url, site.port)
 
     def send(self, value: Cue | Pointer) -> None:
         self._outputs[type(value)].publish(to_message(value))
@@ -82,7 +70,7 @@ class ViewNode(IcuNode[ViewNodeParams]):
         self.health.values["address"] = url
         if self.params.port not in (0, port):
             print(f"Port {self.params.port} is busy, so this is on {port}.", flush=True)
-        announce(f"The view is at {url}{', read-only' if self._gate.read_only else ''}")
+        announce(self._site.announcement)
         if self.params.open_browser and not self.memory.recall("restarts"):
             access.open_in_browser(url)
 
@@ -91,7 +79,7 @@ class ViewNode(IcuNode[ViewNodeParams]):
         rviz = self._markers.get_subscription_count()
         snapshot.advance(time.monotonic())
         if not (browsers or rviz):
-            self._gate.work()  # a tab that closes in the middle of a drag lets go
+            self._site.gate.work()  # a tab that closes in the middle of a drag lets go
             self._unsubscribe()
             return
         if self._links is None:
@@ -113,10 +101,3 @@ class ViewNode(IcuNode[ViewNodeParams]):
             self._snapshot.health.clear()
             self._snapshot.settings.clear()
             self._snapshot.forget_the_past()
-
-
-def _personas() -> dict[str, dict[str, dict[str, object]]]:
-    return {
-        file.stem: {node: values for node in STAGES if (values := param_files.given(file, node))}
-        for file in sorted((share() / "config" / "personas").glob("*.yaml"))
-    }

@@ -1,12 +1,10 @@
 """The voice node: a microphone, a topic or a WAV file in; voice activity and its direction out."""
 
-import time
-
 from geometry_msgs.msg import Vector3Stamped
 from icu_head.msg import Conversation, Speech
 from std_msgs.msg import Bool
 
-from icu_gaze.audio.hearing import Hearing, VoiceNodeParams, open_sound
+from icu_gaze.audio.hearing import PERIOD, Listener, VoiceNodeParams, open_sound
 from icu_gaze.audio.voice import Samples
 from icu_gaze.config.params import is_topic_name
 from icu_gaze.core.errors import InputError
@@ -15,8 +13,6 @@ from icu_gaze.ros.runtime.audio import listen_to_audio
 from icu_gaze.ros.runtime.messages import to_message, to_time
 from icu_gaze.ros.runtime.node import LATCHED, IcuNode
 
-PERIOD = 0.05  # seconds
-DEAF_AFTER = 1.0  # seconds without sound
 TOPIC = "topic:"
 
 
@@ -25,8 +21,7 @@ class VoiceNode(IcuNode[VoiceNodeParams]):
 
     def __init__(self) -> None:
         super().__init__("voice")
-        self._hearing: Hearing | None = None
-        self._robot_speaking, self._heard_at, self._topic = False, 0.0, ""
+        self._listener, self._topic = Listener(self.params, self.health), ""
         self._source = None if self.params.source.startswith(TOPIC) else open_sound(self.params)
         if not self._source:
             self._subscribe(self.params.source.removeprefix(TOPIC))
@@ -51,32 +46,20 @@ class VoiceNode(IcuNode[VoiceNodeParams]):
         self._note_speech(conversation.state == "speaking")
 
     def _note_speech(self, speaking: bool) -> None:
-        self._robot_speaking = speaking
+        self._listener.robot_speaking = speaking
 
     def _listen(self) -> None:
-        if self._source:
-            for samples, rate in self._source.read():
-                self._hear(samples, rate)
-            lost = self._source.problem
-            deaf = lost and f"no microphone, so lips alone show speech: {lost}"
-            self.health.report("microphone", deaf, "no_microphone")
-        hearing = self._hearing if time.monotonic() - self._heard_at < DEAF_AFTER else None
+        for samples, rate in self._listener.read(self._source) if self._source else ():
+            self._hear(samples, rate)
+        if (voice := self._listener.voice) is not None:
+            self._activity.publish(Bool(data=voice))
         if self._topic:
-            silent = f"no audio on {self._topic}, so lips alone show speech"
-            self.health.lacks("microphone", "" if hearing else silent, "no_audio")
-        if hearing:
-            self._activity.publish(Bool(data=hearing.detector.active))
-            self.health.report("detector", hearing.detector.problem)
-            self.health.report("array", hearing.array_problem)
-            self.health.values["level (dBFS)"] = round(hearing.detector.level)
-            self.health.values["noise floor (dBFS)"] = round(hearing.detector.floor)
+            silent = voice is None and f"no audio on {self._topic}, so lips alone show speech"
+            self.health.lacks("microphone", silent, "no_audio")
 
     def _hear(self, samples: Samples, rate: int) -> None:
-        if self._hearing is None or self._hearing.shape != (rate, samples.shape[1]):
-            self._hearing = Hearing(rate, samples.shape[1], self.params)
-        self._heard_at = time.monotonic()
-        self._hearing.detector.params = self.params
-        azimuth = self._hearing.hear(samples, robot_speaking=self._robot_speaking).azimuth
+        self._listener.params = self.params
+        azimuth = self._listener.hear(samples, rate)
         if azimuth is not None:
             message = Vector3Stamped()
             message.header.stamp = to_time(self.now())

@@ -11,7 +11,7 @@ from icu_gaze.config.params import Declaration, Value
 
 def describe(declaration: Declaration) -> ParameterDescriptor:
     descriptor = ParameterDescriptor(
-        description=declaration.help + " Commonly tuned." * declaration.common,
+        description=declaration.description,
         additional_constraints=declaration.accepts(),
         read_only=declaration.read_only,
     )

@@ -16,7 +16,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from icu_gaze.config.catalog import default_params, owner
 from icu_gaze.config.param_files import belongs_to_ros
-from icu_gaze.config.params import Value, declarations, updated, values
+from icu_gaze.config.params import Value, declarations, tuned, updated, values
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.health import Health
 from icu_gaze.core.privacy import redacted
@@ -169,20 +169,11 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         asked = {p.name: plain(p.value) for p in parameter_list if p not in for_ros}
         if not asked:
             return super().set_parameters_atomically(for_ros)
-        old = values(self.params)
-        # A dump that is loaded again must not put `***` in the place of a password.
-        asked |= {
-            n: old[n] for n, v in asked.items() if n in old and redacted(old[n]) == v != old[n]
-        }
         try:
-            params = updated(self.params, asked)
+            params, changes = tuned(self.params, asked)
             self.check_params(params, asked)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
-        changes = {name: value for name, value in values(params).items() if value != old[name]}
-        for name in changes:
-            if self._declared[name].read_only:
-                return SetParametersResult(successful=False, reason=f"{name} is set at start only")
         typed = [to_parameter(name, value) for name, value in redacted(changes).items()]
         result = super().set_parameters_atomically(for_ros + typed)
         if result.successful and changes:
@@ -195,12 +186,12 @@ class IcuNode(Node, Generic[P]):  # type: ignore[misc]
         """Take up the changes that were made before a restart."""
         if restarts := self.memory.recall("restarts"):
             self.health.values["restarts"] = restarts
-        tuned = [
+        kept = [
             to_parameter(name, tuple(value) if isinstance(value, list) else value)
             for name, value in self.memory.recall("tuned", {}).items()
         ]
-        if not self.set_parameters_atomically(tuned).successful:
-            for result in self.set_parameters(tuned):
+        if not self.set_parameters_atomically(kept).successful:
+            for result in self.set_parameters(kept):
                 if not result.successful:
                     self.health.count("lost tuning", f"not restored: {result.reason}")
 

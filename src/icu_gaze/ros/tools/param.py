@@ -44,10 +44,12 @@ class RemoteParams:
         values = (plain(parameter_value_to_python(value)) for value in answer.values)
         return dict(zip(names, values, strict=True))
 
-    def describe(self, names: list[str]) -> list[Any]:
-        return list(
-            self._call(srv.DescribeParameters, "describe_parameters", names=names).descriptors
-        )
+    def describe(self, name: str) -> tuple[str, str, bool]:
+        """What it does, what it takes, and whether it is set at start only."""
+        (about,) = self._call(
+            srv.DescribeParameters, "describe_parameters", names=[name]
+        ).descriptors
+        return about.description, about.additional_constraints, about.read_only
 
     def set(self, changes: Mapping[str, object]) -> None:
         """All of the changes or, with an `InputError`, none."""

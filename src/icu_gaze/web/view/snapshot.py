@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+import cv2
+import numpy as np
+
 from icu_gaze.config.params import Declaration, Value
 from icu_gaze.core.events import Events
 from icu_gaze.core.focus import Claim, Focus
@@ -20,6 +23,7 @@ from icu_gaze.sim.directing import Cast
 T = TypeVar("T")
 
 STALE = 3.0  # seconds; the slowest senders speak once a second
+PICTURE_WIDTH = 800  # pixels
 MEMORY = 30.0  # seconds of the timeline
 
 
@@ -106,6 +110,12 @@ class Snapshot:
 
     def setting(self, node: str, name: str) -> Value | None:
         return self.settings[node].values.get(name) if node in self.settings else None
+
+    def see(self, picture: Pixels) -> None:
+        if (scale := PICTURE_WIDTH / picture.shape[1]) < 1:
+            size = PICTURE_WIDTH, max(1, round(picture.shape[0] * scale))
+            picture = np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.uint8)
+        self.image.put(picture, self.t)
 
     def hear_events(self, events: Events, head: Head | None) -> None:
         if self.events.value is None or self.events.value.stage != events.stage:

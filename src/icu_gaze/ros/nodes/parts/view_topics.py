@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import cv2
-import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from icu_head import msg
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -26,8 +24,6 @@ from icu_gaze.ros.runtime.node import HARDWARE_ID, LATCHED, IcuNode
 from icu_gaze.ros.runtime.polling import Polled, drain
 from icu_gaze.sim.directing import Cast
 from icu_gaze.web.view.snapshot import Latest, NodeStatus, Snapshot
-
-PICTURE_WIDTH = 800  # pixels
 
 
 @dataclass
@@ -101,11 +97,7 @@ class ViewTopics:
         self._snapshot.hear_events(read(message, Events), self._source.head)
 
     def _see(self, message: Image) -> None:
-        picture = decode_colour(message)
-        if (scale := PICTURE_WIDTH / message.width) < 1:
-            size = PICTURE_WIDTH, max(1, round(message.height * scale))
-            picture = np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.uint8)
-        self._snapshot.image.put(picture, self._snapshot.t)
+        self._snapshot.see(decode_colour(message))
 
     def _check(self, report: DiagnosticArray) -> None:
         for status in report.status:

@@ -1,0 +1,76 @@
+"""A microphone's or a video's sound, for perception and for the stages."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+
+from icu_gaze.audio.hearing import PERIOD, Listener, VoiceNodeParams, open_sound
+from icu_gaze.audio.voice import Samples
+from icu_gaze.core.errors import not_among
+from icu_gaze.core.geometry import Vec3
+from icu_gaze.core.task import Sound
+from icu_gaze.live.camera_source import CameraSource
+from icu_gaze.live.parts import Part
+from icu_gaze.perception.tracking.detection import SoundBearing
+from icu_gaze.perception.tracking.talkers import MEMORY
+from icu_gaze.perception.video.frame import Frame
+from icu_gaze.session.clocks import WallClock
+from icu_gaze.session.loop import FIXED_FRAME, Decision, Tick
+from icu_gaze.session.pipeline import Pipeline
+
+RECENT = 60  # directions that are kept
+
+
+class SoundSource:
+    """What the `voice` node does, within a run."""
+
+    def __init__(
+        self,
+        part: Part[VoiceNodeParams],
+        pipeline: Pipeline,
+        clock: WallClock,
+        cameras: CameraSource,
+        tell: Callable[[Sound], None],
+    ) -> None:
+        self._part, self._clock, self._cameras, self._tell = part, clock, cameras, tell
+        self._pipeline, self._listener = pipeline, Listener(part.params, part.health)
+        self._bearings: deque[SoundBearing] = deque(maxlen=RECENT)
+        self._adopt(part.params)
+        part.adopt, cameras.with_sound = self._adopt, self._with_sound
+
+    def open(self) -> Callable[[], None]:
+        """Opens the microphone or the file that `source` names. Returns its loop."""
+        source = open_sound(self._part.params)
+
+        def listen() -> None:
+            with closing(source):
+                while not self._clock.stopped.wait(PERIOD):
+                    for samples, rate in self._listener.read(source):
+                        self.hear(samples, rate)
+
+        return listen
+
+    def hear(self, samples: Samples, rate: int) -> None:
+        if (azimuth := self._listener.hear(samples, rate)) is None:
+            return
+        direction, place = Vec3.from_angles(azimuth, 0), None
+        if (link := self._part.params.array.frame) not in ("", FIXED_FRAME):
+            array = self._cameras.pose_of(link)
+            direction, place = array.orientation.rotate(direction), array.position
+        self._bearings.append(SoundBearing(self._clock.now(), place, direction))
+        self._tell(Sound(direction))
+
+    def follow(self, record: Decision | Tick) -> None:
+        if isinstance(record, Decision):
+            self._listener.robot_speaking = record.focus.conversation.state == "speaking"
+
+    def _with_sound(self, frame: Frame) -> Frame:
+        recent = (each for each in self._bearings.copy() if frame.stamp - each.stamp <= MEMORY)
+        return replace(frame, voice=self._listener.voice, sounds=tuple(recent))
+
+    def _adopt(self, params: VoiceNodeParams) -> None:
+        links = self._pipeline.head.robot.links
+        if params.array.frame not in ("", FIXED_FRAME, *links):
+            raise not_among("array.frame", params.array.frame, links)
+        self._listener.params = params
