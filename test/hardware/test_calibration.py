@@ -164,7 +164,7 @@ def test_a_lid_on_pwm_is_calibrated_by_nudges(calibrate, tmp_path, monkeypatch, 
     bus = ["", "pca9685", str(chip.port), "0x40"]
     poses = ["++", "+99", "", "-20", "-20", "", "+5", ""]
     joints = "--joint", "left_lid", "--joint", "left_brow"
-    assert calibrate([*bus, "4", "", *poses, "", "none"], *joints) == 0
+    assert calibrate([*bus, "4", "4 4", "4 -", *poses, "none"], *joints) == 0
     calibration = load_calibration(tmp_path / "servos.yaml")
     lid = calibration.joints["left_lid"]
     assert (lid.id, lid.centre, lid.direction, lid.range) == (4, 1520, -1, (1120, 1570))
@@ -240,3 +240,29 @@ def test_level_is_the_joints_zero_wherever_it_rests(tmp_path):
     tilt, pan = (poses_of(load_head(tmp_path / "head.yaml"), f"neck_{j}") for j in ("tilt", "pan"))
     assert (tilt.angle, "level" in tilt.centre) == (0, True)
     assert (pan.angle, "29°" in pan.centre) == (pytest.approx(0.5), True)
+
+
+def test_an_eye_kits_lids_start_from_their_twins(tmp_path, monkeypatch):
+    monkeypatch.setattr(posing, "PACE", 0)
+    monkeypatch.chdir(tmp_path)
+    assert main(["head", "new", "eyes", "--out", "head.yaml", "--camera-left", "0"]) == 0
+    asked, by_nudges = [], ["", "+20", "+15", "", "-20", "-15", ""]
+    lid = ["", "+20", "+15", "", "-5", "-4", ""]
+    nudges = iter([*by_nudges * 2, *lid, "+2", *[""] * 9])
+    with ArduinoEmulator(tmp_path / "tty") as board:
+
+        def answer(question):
+            asked.append(question)
+            if "Nudge" in question:
+                return next(nudges)
+            if "move toward" in question:
+                return "no" if "left_lower_lid's" in question else ""
+            return "firmata" if "type" in question else str(board.port) * ("port" in question)
+
+        monkeypatch.setattr("builtins.input", answer)
+        assert main(["calibrate", "--head", "head.yaml", "--out", "servos.yaml"]) == 0
+    ranges = {name: each.range for name, each in load_calibration("servos.yaml").joints.items()}
+    assert ranges["left_upper_lid"] == (1410, 1850)
+    assert ranges["right_upper_lid"] == (1170, 1610), "its mirror image, about its own centre"
+    assert ranges["left_lower_lid"] == ranges["right_lower_lid"] == (1312, 1548)
+    assert len(asked) == 39  # of which one is the nudge of that centre

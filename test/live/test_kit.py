@@ -25,7 +25,7 @@ def test_the_page_takes_an_eye_mechanism_to_a_person(data, tmp_path, monkeypatch
     assert main([*new, "--camera-left", "0.4"]) == 0
 
     with ArduinoEmulator(tmp_path / "tty") as board:
-        nudges = iter(["", "+20", "+15", "", "-20", "-15", ""] * 6)
+        nudges = iter(["", "+20", "+15", "", "-20", "-15", ""] * 3 + [""] * 9)
 
         def answer(question):
             if "Nudge" in question:

@@ -11,7 +11,7 @@ from icu_gaze.hardware.buses.bus import Bus, BusError, BusStartingError, ServoEr
 from icu_gaze.hardware.buses.opening import make_bus
 from icu_gaze.hardware.buses.serial_port import usb_ports
 from icu_gaze.hardware.calibration.measuring import measure
-from icu_gaze.hardware.calibration.posing import ByHand, ByNudges
+from icu_gaze.hardware.calibration.posing import HORN_OFF, ByHand, ByNudges
 from icu_gaze.hardware.calibration.questions import Terminal
 from icu_gaze.hardware.kinds import FIRMATA, KINDS, MAESTRO, PWM
 from icu_gaze.hardware.servo_file import ADDRESSES, BAUDS, I2C_PORT, Calibration, Servo, Wiring
@@ -31,11 +31,15 @@ class CalibrationDialogue:
         self._head, self._terminal, self._save = head, terminal, save
         self._open: dict[str, Bus] = {}
         self._last_bus = next(iter(found.buses), NEW)
+        self._to_do: list[str] = []
+        self._planned: dict[str, tuple[str, int]] = {}
+        """The bus and the channel of each joint that was named with a new board."""
 
     def run(self, joints: Sequence[str]) -> None:
         try:
             for count, name in enumerate(joints, 1):
                 self._terminal.say(f"\n{name} ({count} of {len(joints)})")
+                self._to_do = [each for each in joints[count - 1 :] if each not in self._planned]
                 while not self._try(name):
                     pass
         finally:
@@ -44,7 +48,9 @@ class CalibrationDialogue:
     def _try(self, name: str) -> bool:
         before, servos = self.calibration.joints.get(name), dict(self.calibration.joints)
         try:
-            bus = self._choose_bus(name, before)
+            bus = (
+                self._planned[name][0] if name in self._planned else self._choose_bus(name, before)
+            )
             if bus == NONE:
                 servos.pop(name, None)
             else:
@@ -52,6 +58,7 @@ class CalibrationDialogue:
         except (BusError, ServoError) as error:
             subject = "The servo " if isinstance(error, ServoError) else ""
             self._terminal.say(f"  {subject}{error}\n  Once more; Ctrl-C stops.")
+            self._planned.pop(name, None)
             self._close()
             return False
         self._keep(replace(self.calibration, joints=servos))
@@ -65,6 +72,8 @@ class CalibrationDialogue:
         bus = NEW if options == [NEW] else self._terminal.choice("  Its bus", options, default)
         if bus == NEW:
             bus = self._add_bus()
+            if not self._open[bus].measures and len(self._to_do) > 1:
+                self._plan(bus)
         if bus != NONE:
             self._last_bus = bus
         return bus
@@ -85,6 +94,28 @@ class CalibrationDialogue:
             bus.identify(found[0])
         self._keep(replace(self.calibration, buses={**buses, name: wiring}))
         return name
+
+    def _plan(self, bus: str) -> None:
+        """One question for all of a board's servos. The joint at hand is on it."""
+        joints, free = self._to_do, [str(each) for each in self._open[bus].scan()]
+        usual = " ".join([*free, *"-" * len(joints)][: len(joints)])
+        self._terminal.say(f"  Each servo will jump to mid-travel in its turn: {HORN_OFF}.")
+        while True:
+            question = f"  The {self._channel_word(bus)}s of {', '.join(joints)}"
+            words = self._terminal.text(question, usual).replace(",", " ").split()
+            given = {joint: word for joint, word in zip(joints, words, strict=False) if word != "-"}
+            is_whole = len(words) == len(joints) and joints[0] in given
+            if is_whole and len({*given.values()} & {*free}) == len(given):
+                self._planned |= {joint: (bus, int(word)) for joint, word in given.items()}
+                return
+            self._terminal.say(
+                f"  Type {len(joints)} different ones, from {free[0]} to {free[-1]}, "
+                "with - for a later joint that is not on this board."
+            )
+
+    def _channel_word(self, bus: str) -> str:
+        is_arduino = self.calibration.buses[bus].type == FIRMATA
+        return "id" if self._open[bus].measures else "pin" if is_arduino else "channel"
 
     def _ask_wiring(self) -> Wiring:
         terminal = self._terminal
@@ -115,18 +146,23 @@ class CalibrationDialogue:
         }
         ids = range(1, high + 1) if bus.measures else bus.scan()
         free = next((n for n in ids if n not in taken), low)
-        question = "  Its id" if bus.measures else "  Its channel"
-        question = "  Its pin" if wiring.type == FIRMATA else question
-        servo = int(terminal.number(question, before.id if before else free, low, high))
+        if is_planned := name in self._planned:
+            servo = self._planned[name][1]
+        else:
+            question = f"  Its {self._channel_word(bus_name)}"
+            servo = int(terminal.number(question, before.id if before else free, low, high))
         if servo in taken:
             raise ServoError(f"{servo} already moves {taken[servo]}")
         same = before if before and (before.bus, before.id) == (bus_name, servo) else None
         known = (same.park or same.centre) if same else None
-        poser = (
-            ByHand(bus, servo, terminal) if bus.measures else ByNudges(bus, servo, terminal, known)
+        poser: ByHand | ByNudges = (
+            ByHand(bus, servo, terminal)
+            if bus.measures
+            else ByNudges(bus, servo, terminal, known, is_warned=is_planned)
         )
+        alike = {j: self.calibration.joints[j] for j in taken.values()}
         try:
-            return measure(self._head, name, (bus_name, servo), wiring.kind, poser, terminal)
+            return measure(self._head, name, (bus_name, servo), wiring.kind, poser, terminal, alike)
         finally:
             if not self._head.bears_weight(name, self._head.rest):
                 with suppress(InputError):

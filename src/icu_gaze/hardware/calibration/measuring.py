@@ -1,6 +1,7 @@
 """Finding one joint's centre, direction, range and speed, with the help of a person."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from icu_gaze.core.geometry import clamp
@@ -13,6 +14,8 @@ from icu_gaze.head.model import Head
 
 MARGIN = math.radians(2)  # of the shaft, kept clear of a stop that a hand has found
 LEAST_TRAVEL = math.radians(5)
+HINT = 40.0  # microseconds, which show a direction and harm nothing
+SIGNS = {"yes": 1, "no": -1, "skip": 0}
 WAYS = {
     "pan": ("to the head's own left", "to the head's own right"),
     "tilt": ("up", "down"),
@@ -63,11 +66,24 @@ def measure(
     kind: Kind,
     poser: ByHand | ByNudges,
     terminal: Terminal,
+    done: Mapping[str, Servo],
 ) -> Servo:
-    """`place` is the servo's bus and id. Raises `ServoError` if the poses make no sense."""
+    """`place` is the servo's bus and id, and `done` are the others on that bus.
+
+    Raises `ServoError` if the poses make no sense.
+    """
     joint, poses = head.joints[name], poses_of(head, name)
     centre, ends = poser.pose(poses.centre), []
-    for wish in (poses.first, poses.second):
+    guesses = [0.0, 0.0]
+    if isinstance(poser, ByNudges) and (twin := _twin(head, name, done)):
+        guesses = _from_twin(head, name, twin, done[twin])
+        poser.go(centre + math.copysign(HINT, guesses[0]))
+        goal = poses.first.removeprefix("until it is ")
+        question = f"  It can start from {twin}'s travel. Did it just move toward {goal}?"
+        sign = SIGNS[terminal.choice(question, list(SIGNS), "yes")]
+        guesses = [sign * each for each in guesses]
+    for wish, guess in zip((poses.first, poses.second), guesses, strict=True):
+        poser.go(centre + guess)
         ends.append(poser.pose(wish))
         poser.go(centre)
     first, second = ends
@@ -91,7 +107,27 @@ def measure(
         question = "  Through how many degrees did the joint turn from end to end?"
         gear = terminal.number(question, shaft, 1, 720) / shaft
     gear = clamp(round(gear, 4), *GEARS)
-    usual = clamp(round(min(joint.velocity, kind.speed * gear), 2), *SPEEDS)
-    speed = terminal.number("  Its top speed, in rad/s", usual, *SPEEDS)
+    speed = clamp(round(min(joint.velocity, kind.speed * gear), 2), *SPEEDS)
+    if joint.part not in ("eye", "face"):  # those are too light for their speed to do harm
+        speed = terminal.number("  Its top speed, in rad/s", speed, *SPEEDS)
     direction = sign if poses.travel > 0 else -sign
     return Servo(*place, centre, direction, (low, high), speed, gear, poses.angle)
+
+
+def _twin(head: Head, name: str, done: Mapping[str, Servo]) -> str | None:
+    """The calibrated lid, brow or whisker that is most like this one."""
+    for group in (head.lids, head.brows, head.whiskers):
+        if name in (names := [feature.joint for feature in group]):
+            travel = {each: abs(poses_of(head, each).travel) for each in names}
+            others = [each for each in names if each in done]
+            return min(others, key=lambda each: abs(travel[each] - travel[name]), default=None)
+    return None
+
+
+def _from_twin(head: Head, name: str, twin: str, servo: Servo) -> list[float]:
+    """How far from its centre each end would be, were it the mirror image of its twin."""
+    own, theirs = poses_of(head, name), poses_of(head, twin)
+    ends = [end - servo.centre for end in servo.range]
+    if servo.direction * theirs.travel > 0:
+        ends.reverse()
+    return [-end * min(1.0, abs(own.travel / theirs.travel)) for end in ends]
