@@ -40,7 +40,7 @@ WRITERS = {
     "calibrate --params params.yaml --out {}": ("params.yaml",),
     "sweep scene.yaml --out {}": ("scene.yaml",),
 }
-NEVER_REPLACE = {"record", "models", "study"}
+NEVER_REPLACE = {"record", "models", "study", "service"}
 ASK_OR_BACK_UP = ("head", "calibrate")
 UNTRIED_WHEN_FULL = ("calibrate", "sweep", "report bag")  # they ask, continue, or repeat a case
 URDF = """<robot name="r"><link name="base"/><link name="neck"/><link name="eye"/>{}{}</robot>"""

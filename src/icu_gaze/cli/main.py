@@ -26,7 +26,7 @@ WITHOUT_ROS = (
     "this installation has no ROS nodes. Use icu run for a camera, or icu simulate for a scenario; "
     "docs/installing.md says how to get the nodes"
 )
-OUTPUTS = ("out", "annotated", "check", "bag", "words")
+OUTPUTS = ("out", "annotated", "check", "words")
 """The arguments that name what a command may write. Whatever else they name is an input."""
 
 
