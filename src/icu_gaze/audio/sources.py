@@ -56,10 +56,12 @@ def _read_piece(content: bytes) -> tuple[Samples, int]:
             sound = container.streams.audio[0]
             if not sound.codec_context or not sound.codec_context.name.startswith("pcm_"):
                 raise InputError("holds compressed sound; only PCM and float samples can be read")
-            frames = []
-            with suppress(av.InvalidDataError):  # a file that was cut may end within a sample
-                for frame in container.decode(sound):
-                    frames.append(frame)
+            bits = int(re.sub(r"\D", "", sound.codec_context.name) or 8)  # as in pcm_s24le
+            step, frames = bits // 8 * sound.layout.nb_channels, []
+            for packet in container.demux(sound):
+                # A cut file may end within a sample, and PyAV 17 then drops the whole packet.
+                if whole := bytes(packet)[: packet.size - packet.size % step]:
+                    frames += sound.decode(av.Packet(whole))
             return samples_of(frames, sound.layout.nb_channels), sound.rate
     except av.FFmpegError:
         raise InputError("not a WAV file") from None
