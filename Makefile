@@ -13,7 +13,7 @@ PINS := --constraint constraints.txt --override overrides.txt
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH
 unexport RMW_IMPLEMENTATION _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: demo quick test lint setup colcon-check install-check portable-check constraints
+.PHONY: demo quick test lint setup colcon-check install-check constraints
 .PHONY: distributions-check humble-check kilted-check lyrical-check
 
 # `make demo SOURCE=0` looks at you through that webcam; a video file will do too.
@@ -41,17 +41,16 @@ lint: setup
 
 # An editable install copies share/, and `ros2 launch` reads that copy.
 setup: .venv/installed
+	@$(BIN)/python -m icu_gaze.ros.building
 	@cp -r launch config urdf .venv/share/icu_head/
 	@$(BIN)/python -m compileall -q src
 
 colcon-check: $(BIN)/uv
 	bash .ci/colcon-check
 
-install-check:
-	PYTHON=$(PYTHON) bash .ci/install-check
-
-portable-check: $(BIN)/uv
-	PYTHON=$(PYTHON) bash .ci/portable-check
+# `make install-check EXTRA=ros` also compiles the messages and runs the nodes.
+install-check: $(BIN)/uv
+	PYTHON=$(PYTHON) bash .ci/install-check $(EXTRA)
 
 # Humble's and Lyrical's Python and NumPy, and Kilted's own rclpy and DDS.
 distributions-check: humble-check kilted-check lyrical-check
@@ -66,8 +65,8 @@ lyrical-check:
 	bash .ci/distribution-check lyrical "$(LYRICAL_PYTHON)"
 
 constraints: $(BIN)/uv
-	$(BIN)/python .ci/requirements.py | $(BIN)/uv pip compile - --quiet --universal --no-header \
-		--no-annotate --python-version 3.10 --override overrides.txt | grep -v "'never'" > $@.new
+	echo uv | $(BIN)/uv pip compile - pyproject.toml .ci/colcon.txt --extra dev --quiet --universal \
+		--no-header --no-annotate --python-version 3.10 --override overrides.txt | grep -v "'never'" > $@.new
 	{ echo '# Every version that the Makefile installs. Refresh it with `make constraints`.'; \
 		cat $@.new; } > constraints.txt && rm $@.new
 
@@ -76,11 +75,9 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt uv
 
-.venv/installed: pyproject.toml setup.py CMakeLists.txt constraints.txt overrides.txt \
-		$(wildcard msg/* action/* cmake/* upstream_messages/*/*/*) | $(BIN)/uv
-	@echo "Installing, and compiling the messages: this takes a few minutes."
+.venv/installed: pyproject.toml setup.py constraints.txt overrides.txt | $(BIN)/uv
+	@echo "Installing into .venv."
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv $(PINS) \
-		--build-constraint constraints.txt \
-		--reinstall-package icu_head --editable '.[dev]' opencv-contrib-python-headless
+		--build-constraint constraints.txt --reinstall-package icu_head --editable '.[dev]'
 	@$(BIN)/icu models
 	@touch $@

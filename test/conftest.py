@@ -10,6 +10,7 @@ os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ["ROS_DOMAIN_ID"] = "100"
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["PIP_NO_INDEX"] = "1"  # a command that lacks weights must not download them
 
 DATA = Path(os.environ.get("ICU_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 

@@ -24,9 +24,21 @@ def test_every_dependency_has_a_lower_bound():
 def test_a_workspace_gets_the_same_bounds_as_pip():
     workspace = bounds((ROOT / "requirements-workspace.txt").read_text().splitlines())
     project = bounds(PROJECT["dependencies"])
-    assert workspace.keys() <= project.keys()
-    from_rosdep = {project[each].name for each in project.keys() - workspace.keys()}
-    assert from_rosdep == {"numpy", "opencv-contrib-python-headless", "xacro"}
+    # A workspace runs MediaPipe where it can, which needs NumPy 1 and another build of OpenCV.
+    differing = {"ai-edge-litert", "numpy"}
+    only_there = {workspace[each].name for each in workspace.keys() - project.keys()}
+    assert only_there == differing | {"mediapipe", "opencv-contrib-python"}
+    only_here = {project[each].name for each in project.keys() - workspace.keys()}
+    assert only_here == differing | {"opencv-python-headless", "pip", "xacro"}
+    lower = {each.name: each.specifier for each in workspace.values()}
+    for each in project.values():
+        assert each.name not in differing or set(each.specifier) <= set(lower[each.name])
+
+
+def test_a_plain_install_brings_neither_ros_nor_mediapipe_and_takes_either_numpy():
+    wanted = {each.name: each for each in map(Requirement, PROJECT["dependencies"])}
+    assert not [name for name in wanted if name.startswith(("ros-", "mediapipe"))]
+    assert all(release in wanted["numpy"].specifier for release in ("1.26.4", "2.4.0"))
 
 
 def test_rosdep_is_not_asked_for_hri_msgs_on_kilted_which_lacks_it():

@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
+from icu_gaze.config.resources import has_nodes
 from icu_gaze.core.emotions import Emotion
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.events import Events
@@ -12,6 +12,7 @@ from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import Conversation, Gesture, LookAt, SpeechLevel
 from icu_gaze.head.profile import parse_profile
 from icu_gaze.messages.codec import read
+from icu_gaze.ros.building import compile_messages
 from icu_gaze.session.controls import Controls
 
 PATIENCE = 10.0  # seconds for an answer
@@ -21,7 +22,8 @@ class Robot(Controls):
     """A head whose nodes are running. Only making one loads ROS."""
 
     def __init__(self, namespace: str = "", timeout: float = 20.0) -> None:
-        if not (find_spec("rclpy") and find_spec("icu_head")):
+        compile_messages()
+        if not has_nodes():
             raise InputError("this installation has no ROS nodes: use Runner in place of Robot")
         from icu_gaze.ros.client_link import ClientLink
 

@@ -1,6 +1,7 @@
 """LiteRT beside MediaPipe, and the weights that it needs."""
 
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import cv2
@@ -10,6 +11,7 @@ import pytest
 from icu_gaze.cli.main import main
 from icu_gaze.config import weights
 from icu_gaze.core.errors import InputError
+from icu_gaze.live.runner import Runner
 from icu_gaze.perception.detection.params import PerceptionParams
 from icu_gaze.perception.networks import versions
 from icu_gaze.perception.networks.mediapipe_models import MediaPipeModels
@@ -112,3 +114,42 @@ def test_a_failed_download_is_one_line(makers_wheel, capsys):
     assert main(["models"]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert "pip could not download mediapipe==0.10.21" in line
+
+
+def kept():
+    return {path.suffix for path in weights.weights_folder().glob("[!.]*")}
+
+
+def test_a_command_gets_only_the_weights_that_it_needs_and_only_once(
+    makers_wheel, portrait, hum, tmp_path, capfd
+):
+    makers_wheel()
+    (tmp_path / "in").mkdir()
+    cv2.imwrite(str(tmp_path / "in" / "a.png"), portrait)
+    track = ["track", str(tmp_path / "in"), "--out", str(tmp_path / "people.csv")]
+    assert main(track) == 0
+    assert kept() == {".tflite"}
+    assert "Getting weights" in capfd.readouterr().err
+    assert main(track) == 0
+    assert "Getting weights" not in capfd.readouterr().err
+    assert main(["listen", str(hum), "--out", str(tmp_path / "voice.csv")]) == 0
+    assert kept() == {".tflite", ".onnx"}
+
+
+def test_a_runner_gets_the_weights_to_see_and_to_hear(makers_wheel, portrait, hum):
+    makers_wheel()
+    with Runner([portrait], microphone=hum):
+        assert kept() == {".tflite", ".onnx"}
+
+
+def test_two_starts_at_once_download_once(makers_wheel, capfd):
+    makers_wheel()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(weights.provide_vision, ["", ""]))
+    assert capfd.readouterr().err.count("Successfully downloaded") == 1
+    assert kept() == {".tflite"}
+
+
+def test_a_first_start_without_a_network_names_the_cure(makers_wheel, portrait):
+    with pytest.raises(InputError, match=r"Go online and run icu models, or .* copy its folder"):
+        Runner([portrait])

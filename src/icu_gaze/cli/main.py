@@ -23,8 +23,9 @@ ON_A_HEAD = ("launch", "run", "param", "doctor", "head", "calibrate", "record", 
 NAMES = (*ON_A_HEAD, "service", "models", *ON_FILES)
 NEED_ROS = ("launch", "record", "play", "study")
 WITHOUT_ROS = (
-    "this installation has no ROS nodes. Use icu run for a camera, or icu simulate for a scenario; "
-    "docs/installing.md says how to get the nodes"
+    "this installation has no ROS nodes. Use icu run for a camera, or icu simulate for a scenario. "
+    'To add the nodes, run this in a clone: pip install ".[ros]". On a computer that has ROS 2, '
+    "build a workspace instead, as docs/installing.md says"
 )
 OUTPUTS = ("out", "annotated", "check", "words")
 """The arguments that name what a command may write. Whatever else they name is an input."""
@@ -57,8 +58,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     elif late:
         parser.error(f"unrecognized arguments: {' '.join(late)}")
     try:
-        if args.command in NEED_ROS and not has_nodes():
-            raise InputError(WITHOUT_ROS)
+        if args.command in NEED_ROS:
+            from icu_gaze.ros.building import compile_messages
+
+            compile_messages()
+            if not has_nodes():
+                raise InputError(WITHOUT_ROS)
         with protecting(*_inputs(args)):
             return int(modules[args.command].run(args))
     except (KeyboardInterrupt, BrokenPipeError):

@@ -11,6 +11,7 @@ from threading import Lock
 
 import cv2
 
+from icu_gaze.config.weights import provide_vision
 from icu_gaze.core.errors import not_among
 from icu_gaze.core.geometry import OPTICAL, Pose, Vec3
 from icu_gaze.core.people import People
@@ -52,6 +53,7 @@ class CameraSource:
         self.latest: tuple[Frame, People] | None = None
         """Of the main camera."""
         self._head, self._clock, self._part = head, clock, part
+        provide_vision(part.params.models or part.params.detector)
         self._perceiver = Perceiver(part.params, clock=time.perf_counter)
         self._inputs: list[_Input] = []
         self._seen: SimpleQueue[People] = SimpleQueue()

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from icu_gaze.audio.hearing import PERIOD, Listener, VoiceNodeParams, open_sound
 from icu_gaze.audio.voice import Samples
+from icu_gaze.config.weights import provide_voice
 from icu_gaze.core.errors import not_among
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.task import Sound
@@ -33,6 +34,7 @@ class SoundSource:
         cameras: CameraSource,
         tell: Callable[[Sound], None],
     ) -> None:
+        provide_voice(part.params.detector)
         self._part, self._clock, self._cameras, self._tell = part, clock, cameras, tell
         self._pipeline, self._listener = pipeline, Listener(part.params, part.health)
         self._bearings: deque[SoundBearing] = deque(maxlen=RECENT)

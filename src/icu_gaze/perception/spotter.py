@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from icu_gaze.config.weights import provide_vision
 from icu_gaze.core.geometry import OPTICAL, Vec3
 from icu_gaze.perception.detection.params import PerceptionParams
 from icu_gaze.perception.networks.models import Pixels
@@ -26,6 +27,7 @@ class Spotter:
     """A camera, opened as the `camera` node would open it, and perception."""
 
     def __init__(self, camera: CameraNodeParams, perception: PerceptionParams) -> None:
+        provide_vision(perception.models or perception.detector)
         self._params, self._perceiver = camera, Perceiver(perception)
         self._lens = Camera.load(Path(camera.intrinsics)) if camera.intrinsics else None
         self._source: Webcam | Recording

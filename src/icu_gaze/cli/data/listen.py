@@ -23,11 +23,13 @@ def run(args: argparse.Namespace) -> int:
     from icu_gaze.audio.hearing import Hearing
     from icu_gaze.audio.sources import read_channels
     from icu_gaze.config.param_files import load
+    from icu_gaze.config.weights import provide_voice
 
     params = load(args.params, "voice")
     if args.array:
         params = updated(params, {"array.positions": args.array})
     samples, rate = read_channels(args.source)
+    provide_voice(params.detector)
     with located(args.source):
         hearing = Hearing(rate, samples.shape[1], params)
     for problem in filter(None, (hearing.detector.problem, hearing.array_problem)):

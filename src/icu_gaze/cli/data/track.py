@@ -49,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from icu_gaze.config.param_files import load
+    from icu_gaze.config.weights import provide_vision
     from icu_gaze.perception.overlay import annotated
     from icu_gaze.perception.perceiver import Perceiver
     from icu_gaze.perception.video.camera import Camera
@@ -64,6 +65,7 @@ def run(args: argparse.Namespace) -> int:
     if args.fps is not None:
         Declaration(0.0, "", range=(0.1, 1000)).check("--fps", args.fps)
     camera = Camera.load(args.intrinsics) if args.intrinsics else math.radians(params.hfov_deg)
+    provide_vision(params.models or params.detector)
     quarters = args.rotate // 90
     frames = recording.frames(camera, OPTICAL, args.fps, args.depth, quarters, args.mirror)
     if is_url(args.source):  # a camera's stream has no end but Ctrl-C, which must keep the rows

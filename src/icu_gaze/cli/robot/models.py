@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from icu_gaze.config.weights import FOLDER_VARIABLE, fetch, weights_folder
+from icu_gaze.config.weights import FOLDER_VARIABLE, WEIGHTS, fetch, weights_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     folder = (args.out or weights_folder()).resolve()
-    for line in fetch(folder):
+    for line in fetch(folder, WEIGHTS.values()):
         print(line)
     print(f"The weights are in {folder}, and their hashes are right.")
     if folder != weights_folder().resolve():

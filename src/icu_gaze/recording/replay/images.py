@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from icu_gaze.config.weights import provide_vision
 from icu_gaze.core.people import People
 from icu_gaze.messages.camera import HEARD, CameraFeed
 from icu_gaze.messages.topics import COLOURS, DEPTHS, camera_namespaces, camera_topic
@@ -19,6 +20,7 @@ def perceived(
     inputs: RecordedInputs, params: PerceptionNodeParams, focus: Callable[[], str]
 ) -> Iterator[tuple[float, People]]:
     """The people in each image of each camera, and when they were found."""
+    provide_vision(params.models or params.detector)
     perceiver, health, bag = Perceiver(params), inputs.health, inputs.bag
     feeds: list[CameraFeed] = []
     routes: dict[str, list[tuple[CameraFeed, str]]] = {}

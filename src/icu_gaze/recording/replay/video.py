@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 
+from icu_gaze.config.weights import provide_vision
 from icu_gaze.core.geometry import Pose
 from icu_gaze.head.model import Head
 from icu_gaze.head.mount import fixed_camera
@@ -21,6 +22,7 @@ def video_steps(
     video: Recording, head: Head, params: PerceptionParams, focus: Callable[[], str]
 ) -> Iterator[Step]:
     """The camera stands where the head's fixed one does, and looks ahead."""
+    provide_vision(params.models or params.detector)
     perceiver = Perceiver(params)
     for frame in video.frames(math.radians(params.hfov_deg), camera_pose(head)):
         yield Step(frame.stamp, perceiver.step(frame, focus()))
