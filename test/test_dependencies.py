@@ -25,14 +25,15 @@ def test_a_workspace_gets_the_same_bounds_as_pip():
     workspace = bounds((ROOT / "requirements-workspace.txt").read_text().splitlines())
     project = bounds(PROJECT["dependencies"])
     # A workspace runs MediaPipe where it can, which needs NumPy 1 and another build of OpenCV.
-    differing = {"ai-edge-litert", "numpy"}
+    # It has no limit on its size.
+    differing = {"ai-edge-litert", "av", "numpy"}
     only_there = {workspace[each].name for each in workspace.keys() - project.keys()}
     assert only_there == differing | {"mediapipe", "opencv-contrib-python"}
     only_here = {project[each].name for each in project.keys() - workspace.keys()}
     assert only_here == differing | {"opencv-python-headless", "pip", "xacro"}
-    lower = {each.name: each.specifier for each in workspace.values()}
-    for each in project.values():
-        assert each.name not in differing or set(each.specifier) <= set(lower[each.name])
+    for name in differing:
+        both = [each for each in (*workspace.values(), *project.values()) if each.name == name]
+        assert len({b.version for each in both for b in each.specifier if b.operator == ">="}) == 1
 
 
 def test_a_plain_install_brings_neither_ros_nor_mediapipe_and_takes_either_numpy():
