@@ -15,7 +15,7 @@ from icu_gaze.config.resources import share
 from icu_gaze.core.errors import InputError
 
 SOURCES = ("CMakeLists.txt", "msg/*.msg", "action/*.action", "upstream_messages/**/*.*")
-LAST_LINES = 20  # of a failed build's output
+FOLDERS = ("action", "cmake", "config", "launch", "msg", "urdf")
 
 
 def compile_messages() -> None:
@@ -55,9 +55,14 @@ def _built(scratch: Path) -> Path:
             "the nodes' messages need a C++ compiler and Python's headers; "
             "on Debian or Ubuntu, run: sudo apt install g++ python3-dev"
         )
-    prefix = scratch / "install"
+    # CMake refuses NumPy's headers if they lie within the sources, as in a checkout's .venv.
+    prefix, source = scratch / "install", scratch / "source"
+    for folder in FOLDERS:
+        shutil.copytree(share() / folder, source / folder)
+    for file in ("CMakeLists.txt", "package.xml"):
+        shutil.copy(share() / file, source)
     # Backwards, since interaction_skills needs std_skills.
-    projects = (*sorted((share() / "upstream_messages").iterdir(), reverse=True), share())
+    projects = (*sorted((share() / "upstream_messages").iterdir(), reverse=True), source)
     options = ["-GNinja", "-DICU_PIP_BUILD=ON", "-DBUILD_TESTING=OFF"]
     options += [f"-DPython3_EXECUTABLE={sys.executable}", f"-DCMAKE_INSTALL_PREFIX={prefix}"]
     print("Compiling the nodes' messages, once. This takes a few minutes.", file=sys.stderr)
@@ -81,8 +86,8 @@ def _cmake(prefix: Path, *arguments: str | Path) -> None:
         env.pop(name, None)
     done = subprocess.run(["cmake", *arguments], env=env, capture_output=True, errors="replace")
     if done.returncode:
-        said = (done.stdout + done.stderr).splitlines()[-LAST_LINES:]
-        raise InputError("\n".join(["CMake could not compile the nodes' messages:", *said]))
+        print(done.stdout, done.stderr, file=sys.stderr)
+        raise InputError("CMake could not compile the nodes' messages, for the reason above")
 
 
 if __name__ == "__main__":
