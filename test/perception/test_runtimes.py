@@ -22,10 +22,10 @@ MESH = "face_landmark.tflite"
 
 
 @pytest.fixture(scope="module")
-def both(models):
+def both():
     pytest.importorskip("mediapipe")
     pytest.importorskip("ai_edge_litert")
-    return models, MediaPipeModels(runtime="litert")
+    return MediaPipeModels(runtime="mediapipe"), MediaPipeModels(runtime="litert")
 
 
 @pytest.fixture

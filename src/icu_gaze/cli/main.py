@@ -1,6 +1,7 @@
 """The `icu` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -38,6 +39,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     keep_ros_local()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its pool would spin on every core
+    gc.set_threshold(10_000)  # the usual 700 searches the imports for cycles again and again
     if isinstance(sys.stdout, TextIOWrapper):  # a person's name may not fit the locale
         sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="icu: %(message)s")

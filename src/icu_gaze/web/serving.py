@@ -6,19 +6,21 @@ from http import HTTPStatus
 from pathlib import Path
 from socket import socket
 from threading import Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from websockets.asyncio.server import ServerConnection as AsyncConnection
 from websockets.http11 import Request, Response
 from websockets.sync.server import Server, ServerConnection, serve
 
 from icu_gaze.web.access import refusal
 
+if TYPE_CHECKING:  # asyncio is slow to load
+    from websockets.asyncio.server import ServerConnection as AsyncConnection
+
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
 def turned_away(
-    connection: ServerConnection | AsyncConnection, request: Request, names: Collection[str]
+    connection: "ServerConnection | AsyncConnection", request: Request, names: Collection[str]
 ) -> Response | None:
     """None if the request may go on, which it may only with a single, plain Host."""
     host, origin = (",".join(request.headers.get_all(name)) for name in ("Host", "Origin"))

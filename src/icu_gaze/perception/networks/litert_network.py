@@ -15,7 +15,7 @@ from icu_gaze.perception.networks.pruning import pruned
 
 
 class LiteRtNetwork:
-    """The same as `mediapipe_network.Network`, for Pythons that cannot install MediaPipe."""
+    """The same as `mediapipe_network.Network`, without MediaPipe."""
 
     def __init__(self, path: Path, side: int, black: float, sizes: Sequence[int]) -> None:
         self._scale, self._black = np.float32((1 - black) / 255), np.float32(black)
@@ -31,7 +31,11 @@ class LiteRtNetwork:
             raise InputError(f"{path}: LiteRT cannot run this model") from None
 
     def run(self, picture: Pixels) -> None:
-        self._interpreter.set_tensor(self._input, picture[None] * self._scale + self._black)
+        tensor = self._interpreter.tensor(self._input)()[0]
+        np.multiply(picture, self._scale, out=tensor)
+        if self._black:
+            tensor += self._black
+        del tensor  # the interpreter refuses to run while a view of its memory is held
         self._interpreter.invoke()
 
     def output(self, index: int) -> NDArray[np.float64]:

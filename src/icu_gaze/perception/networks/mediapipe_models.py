@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -76,13 +77,12 @@ class _Detector:
     ) -> None:
         """`layers` gives the anchors in each cell, by the cells' stride."""
         self._side, self._width = side, 4 + 2 * points
-        self._anchors = np.array(
-            [
-                ((column + 0.5) * stride, (row + 0.5) * stride)
-                for stride, repeats in layers.items()
-                for row, column, _ in np.ndindex(side // stride, side // stride, repeats)
-            ]
+        grids = (
+            (np.indices((side // stride,) * 2)[::-1].reshape(2, -1).T.repeat(repeats, 0) + 0.5)
+            * stride
+            for stride, repeats in layers.items()
         )
+        self._anchors = np.vstack(list(grids))
         anchors = len(self._anchors)
         self._network = load(path, side, -1, (anchors * self._width, anchors))
 
@@ -108,6 +108,8 @@ class _Detector:
 
 
 def _network_class(runtime: str) -> "type[AnyNetwork]":
+    if runtime == "auto" and find_spec("ai_edge_litert"):
+        runtime = "litert"  # it starts much sooner, and is no slower after
     with quietly():  # MediaPipe's import starts PortAudio, which lists ALSA's woes
         if usable_runtime(runtime) == "litert":
             from icu_gaze.perception.networks.litert_network import LiteRtNetwork

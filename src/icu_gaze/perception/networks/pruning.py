@@ -4,40 +4,50 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
-import flatbuffers
 import numpy as np
 
 from icu_gaze.core.errors import InputError
+
+OUTPUTS, OPERATORS = 8, 10  # where the schema lists these fields of a subgraph
 
 
 def pruned(path: Path, side: int, sizes: Sequence[int], tflite: ModuleType) -> bytes:
     """The model with only the wanted outputs, and the operators that lead to them.
 
     Nearly half of the pose model's work goes into a segmentation mask and a heat map.
-    `tflite` is the file format's schema, of which each runtime has a copy.
+    `tflite` is the file format's schema, of which each runtime has a copy. Both lists only
+    shrink, so they are rewritten in place, which is far quicker than building the file anew.
     """
     try:
-        content = path.read_bytes()
+        content = bytearray(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     try:
-        model = tflite.ModelT.InitFromObj(tflite.Model.GetRootAsModel(content, 0))
-        graph = model.subgraphs[0]
-        by_size = {int(np.prod(graph.tensors[output].shape)): output for output in graph.outputs}
-        shape = graph.tensors[graph.inputs[0]].shape.tolist()
-        graph.outputs = [by_size[size] for size in sizes]
+        graph = tflite.Model.GetRootAsModel(content, 0).Subgraphs(0)
+        by_size = {
+            graph.Tensors(i).ShapeAsNumpy().prod(): i for i in graph.OutputsAsNumpy().tolist()
+        }
+        shape = graph.Tensors(graph.Inputs(0)).ShapeAsNumpy().tolist()
+        outputs = [by_size[size] for size in sizes]
+        is_whole = list(by_size) == list(sizes)
+        needed, kept = set(outputs), list[int]()
+        for index in () if is_whole else reversed(range(graph.OperatorsLength())):
+            operator = graph.Operators(index)
+            if needed.intersection(operator.OutputsAsNumpy().tolist()):
+                needed.update(operator.InputsAsNumpy().tolist())
+                kept.insert(0, index)
     except Exception:  # the parser trusts its input, and so may raise anything
         raise InputError(f"{path}: not the TensorFlow Lite model that its name says") from None
     if shape != [1, side, side, 3]:
         raise InputError(f"{path}: takes an input of shape {shape}, not pictures of {side} pixels")
-    needed, operators = set(graph.outputs), []
-    for operator in reversed(graph.operators):
-        if needed.intersection(operator.outputs):
-            needed.update(operator.inputs)
-            operators.append(operator)
-    if len(operators) == len(graph.operators) and list(by_size) == list(sizes):
-        return content
-    graph.operators = operators[::-1]
-    builder = flatbuffers.Builder(len(content))
-    builder.Finish(model.Pack(builder), b"TFL3")
-    return bytes(builder.Output())
+    if is_whole:
+        return bytes(content)
+    at_outputs, at_operators = (
+        graph._tab.Vector(graph._tab.Offset(f)) for f in (OUTPUTS, OPERATORS)
+    )
+    words = np.frombuffer(content, "<u4", len(content) // 4)
+    # An operator's entry is the distance from that entry to the operator.
+    entries = [words[at_operators // 4 + old] + 4 * (old - new) for new, old in enumerate(kept)]
+    for start, values in (at_outputs // 4, outputs), (at_operators // 4, entries):
+        words[start - 1 : start + len(values)] = len(values), *values
+    return bytes(content)

@@ -8,8 +8,6 @@ from typing import Any, Protocol
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL.JpegImagePlugin import JpegImageFile
-from PIL.PngImagePlugin import PngImageFile
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.limits import LARGEST_IMAGE
@@ -145,6 +143,9 @@ def _unpacked(data: Any, mode: int) -> NDArray[Any]:
 
 
 def _declared_size(data: bytes) -> tuple[int, int] | None:
+    from PIL.JpegImagePlugin import JpegImageFile  # slow to load
+    from PIL.PngImagePlugin import PngImageFile
+
     for header in (PngImageFile, JpegImageFile):
         with suppress(SyntaxError, OSError, ValueError):
             return header(BytesIO(data)).size

@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from threading import Event, Thread
+from typing import TYPE_CHECKING
 
 from icu_gaze.config.params import number, switch, text
 from icu_gaze.core.health import Health
-from icu_gaze.recording.bags.writer import BagWriter, Topic
+
+if TYPE_CHECKING:
+    from icu_gaze.recording.bags.writer import Topic
 
 MEGABYTE = 1e6
 FLUSH_PERIOD = 0.5  # seconds; a crash loses no more than this and the time of one write
@@ -41,6 +44,8 @@ class WriteQueue:
         self.stopped = ""
         """Why it has stopped writing, if it has."""
         self.written = 0
+        from icu_gaze.recording.bags.writer import BagWriter  # slow to load
+
         self.folder, self._writer = folder, BagWriter(folder)
         self._queue: deque[tuple[Topic, int, bytes]] = deque()
         self._put = self._taken = 0  # bytes; each is counted by one thread alone
@@ -70,7 +75,7 @@ class WriteQueue:
         health.clear("stopped")
         print(f"Recorded {self.written} messages in {self.folder}", flush=True)
 
-    def put(self, topic: Topic, nanoseconds: int, data: bytes) -> bool:
+    def put(self, topic: "Topic", nanoseconds: int, data: bytes) -> bool:
         """False if the message had to be dropped."""
         if self.stopped or self._put - self._taken + len(data) > self.queue_bytes:
             return False
