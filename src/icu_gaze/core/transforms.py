@@ -13,23 +13,14 @@ STALE_AFTER = 1.5  # seconds without an update, after which a displaced static t
 FORGET_AFTER = 60.0  # seconds without an update; ROS4HRI makes new frames for each passer-by
 
 
-@dataclass(eq=False)
-class _Link:
-    """The transforms from one parent to one child. A static one has the stamp infinity."""
+@dataclass(eq=False, kw_only=True)
+class StampedPoses:
+    """Interpolates between the poses that it was given, and holds the nearest beyond them."""
 
-    parent: str
     stamps: list[float] = field(default_factory=list)
     poses: list[Pose] = field(default_factory=list)
-    received: float = math.inf
 
-    @property
-    def is_static(self) -> bool:
-        return self.stamps[-1] == math.inf
-
-    def is_stale(self, now: float) -> bool:
-        return self.received < now - STALE_AFTER
-
-    def add(self, stamp: float, pose: Pose) -> None:
+    def add(self, stamp: float, pose: Pose, memory: float = HISTORY) -> None:
         stamps, poses = self.stamps, self.poses
         if not stamps or stamp > stamps[-1]:
             stamps.append(stamp)
@@ -38,7 +29,7 @@ class _Link:
             at = bisect_left(stamps, stamp)
             place = slice(at, at + (stamps[at] == stamp))
             stamps[place], poses[place] = [stamp], [pose]
-        while stamps[0] < stamp - HISTORY < math.inf:
+        while stamps[0] < stamp - memory < math.inf:
             del stamps[0], poses[0]
 
     def at(self, stamp: float) -> Pose:
@@ -49,6 +40,21 @@ class _Link:
             return self.poses[-1]
         start, end = self.stamps[after - 1 : after + 1]
         return self.poses[after - 1].toward(self.poses[after], (stamp - start) / (end - start))
+
+
+@dataclass(eq=False)
+class _Link(StampedPoses):
+    """The transforms from one parent to one child. A static one has the stamp infinity."""
+
+    parent: str
+    received: float = math.inf
+
+    @property
+    def is_static(self) -> bool:
+        return self.stamps[-1] == math.inf
+
+    def is_stale(self, now: float) -> bool:
+        return self.received < now - STALE_AFTER
 
 
 class Transforms:
