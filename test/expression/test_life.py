@@ -157,6 +157,15 @@ def test_the_signs_of_life_rest_in_an_empty_room():
     assert len(set(stage.watch(10, lambda: stage.sent))) == 1
 
 
+def test_a_head_at_rest_seldom_plans_but_answers_at_once():
+    stage = Stage().look(0)
+    stage.watch(3)
+    plans = stage.watch(2, lambda: stage.sent)
+    assert len(set(map(id, plans))) <= 11
+    stage.look(20).tick()
+    assert stage.sent != plans[-1]
+
+
 def test_a_seed_fixes_every_command():
     def commands(seed):
         return commanded(Stage(changes={"seed": seed}).look(10, **PERSON), 8)

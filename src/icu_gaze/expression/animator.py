@@ -35,6 +35,7 @@ from icu_gaze.head.trajectory import Point, Trajectory
 POINTS = (1, 2, 3)  # ticks ahead; the last two are used only if a message is late
 LONGEST_GAP = 0.5  # s between steps, after which the head may have been moved by someone else
 SHORTEST_STAMPED = 0.25  # s; a controller refuses a stamped trajectory that has already ended
+LONGEST_REST = 0.2  # s for which a head at rest keeps its plan, if nothing changes
 AHEAD = 3.0  # m to the point that a head looks at before its first focus
 
 
@@ -163,6 +164,9 @@ class _Run:
         self._face, self._blinks = Face(head, self._limiter.states), Blinks(quickest_blink(head))
         self._offset = 0.0, 0.0
         self._alignment: float | None = None
+        self._measured: Mapping[str, float] = measured
+        self._rest: tuple[float, object, Trajectory] | None = None
+        """When a plan to stand still was made, all that it was made of, and the plan."""
 
     def observe(
         self,
@@ -171,7 +175,7 @@ class _Run:
         ages: Mapping[str, float],
         params: ExpressionParams,
     ) -> None:
-        self.time, dt = t, t - self.time
+        self.time, dt, self._measured = t, t - self.time, measured
         for name in self.supervisor.observe(t, dt, measured, ages, params.servo):
             self._neck.free(name)
 
@@ -192,6 +196,12 @@ class _Run:
             focus = replace(focus, affect=Affect(), gesture="")
         speaking = focus.conversation.state == "speaking"
         self.mouth.step(self.time, speaking, random.syllables, params.mouth)
+        inputs = None
+        if (alone or asleep) and not (self._gestures.under_way or self.mouth.opening):
+            timeless = replace(focus, stamp=0.0, measured=0.0)
+            inputs = timeless, mount, share, early, params, dict(self._measured)
+        if self._rest and self._rest[1] == inputs and self.time - self._rest[0] < LONGEST_REST:
+            return self._rest[2]
         self._gestures.step(self.time, focus.gesture, awake and self.mouth.stressed, params.gesture)
         self._target.step(self.time, self._dt, focus, mount, params.servo.lag, params.pursuit)
         neck = self.supervisor.leashed(self._move_neck(focus, awake, params), params.servo)
@@ -201,7 +211,10 @@ class _Run:
         top = focus.max_speed or math.inf
         caps = {name: min(top, share * self._head.joints[name].velocity) for name in neck | waist}
         wishes = neck | self.supervisor.leashed(others | waist, params.servo)
-        return self._limiter.command(self.time, wishes, self._point_times(early, params), caps)
+        plan = self._limiter.command(self.time, wishes, self._point_times(early, params), caps)
+        stands = inputs and not any(any(point.velocities) for point in plan.points)
+        self._rest = (self.time, inputs, plan) if stands else None
+        return plan
 
     def _move_neck(self, focus: Focus, awake: bool, params: ExpressionParams) -> dict[str, Wish]:
         t, target, breath, gestures = self.time, self._target, self._breath, self._gestures

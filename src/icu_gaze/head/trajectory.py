@@ -65,6 +65,8 @@ def interpolate(a: Point, b: Point, time: float) -> Point:
         return a._replace(time=time)
     if a.velocities and b.velocities and b.accelerations:
         return _quintic(a, b, time)
+    if a[1:3] == b[1:3] and a.velocities and not any(a.velocities):
+        return Point(time, a.positions, a.velocities)
     positions, velocities = [], []
     if a.velocities and b.velocities:
         for p, v, q, w in zip(a.positions, a.velocities, b.positions, b.velocities, strict=True):

@@ -76,6 +76,10 @@ class Gestures:
         elif accent:
             self._begin(t, ACCENT, 1.0)
 
+    @property
+    def under_way(self) -> bool:
+        return bool(self._tracks or self._waiting)
+
     def at(self, joint: str, t: float) -> State:
         return self._tracks[joint].at(t) if joint in self._tracks else (0.0, 0.0)
 
