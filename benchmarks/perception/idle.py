@@ -25,13 +25,12 @@ from . import mosaic
 from .versus_stock import CAMERA
 
 FAR_SIZE = (128, 96)  # a signing clip at this size has a face 13 pixels wide
-EMPTY_FROM = 18  # frames; until then, someone is walking out
 START_UP = 60  # seconds, at most
 
 
 def print_table(data, seconds):
     room = Recording(data / "video" / "people-detection.gif")
-    empty = [cv2.resize(image, CAMERA.size) for image in room][EMPTY_FROM:]
+    empty = [cv2.resize(image, CAMERA.size) for image in room][mosaic.EMPTY_FROM :]
     print("| Measure | Result |\n|---|---|")
     with _node() as (pid, show):
         show(empty, 5)

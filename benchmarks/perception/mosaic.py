@@ -12,6 +12,7 @@ from icu_gaze.perception.video.sources import Recording
 DATA = Path(os.environ.get("ICU_TEST_DATA", Path(__file__).parents[3] / "shared" / "data"))
 WIDTH, HEIGHT, FPS = 640, 480, 30
 GRIDS = {1: (1, 1), 2: (2, 1), 4: (2, 2), 6: (3, 2)}  # columns and rows, by the number of people
+EMPTY_FROM = 18  # frames of people-detection.gif; until then, someone is walking out
 
 
 def signing_clips(data):

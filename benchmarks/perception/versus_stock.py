@@ -57,11 +57,11 @@ def print_table(data, seconds):
     print("|---" * 9 + "|")
     for people in mosaic.GRIDS:
         with quietly():
-            row = _measure(data, people, seconds)
+            row = measure(data, people, seconds)
         print(f"| {people} | {' | '.join(row)} |", flush=True)
 
 
-def _measure(data, people, seconds):
+def measure(data, people, seconds):
     cells = mosaic.cells(people)
     perceiver, stock = Perceiver(PerceptionParams()), Stock(cells)
     images = enumerate(mosaic.images(data, people, seconds + 1))

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from queue import SimpleQueue
@@ -41,6 +41,8 @@ class _Input:
     mount: tuple[str, Pose]
     turns: bool
     stamp: float = -math.inf
+    offered: float = -math.inf
+    """When the latest image came, whether or not it was read."""
     count: int = 0
 
 
@@ -78,6 +80,7 @@ class CameraSource:
             mount = (place, Pose()) if turns else fixed_camera(head)
         lens = Camera.load(Path(part.params.intrinsics)) if part.params.intrinsics else None
         self._inputs.append(camera := _Input(link, part, shots, lens, mount, turns))
+        shots.is_wanted = lambda: self._wants(camera)
         return lambda: self._perceive(camera)
 
     def next_time(self) -> float:
@@ -105,6 +108,17 @@ class CameraSource:
     def _at_rest(self, link: str) -> Pose:
         return self._head.robot.pose(link, self._head.rest)
 
+    def _wants(self, camera: _Input) -> bool:
+        """Asked as each image comes, so that one which nothing needs is not even unpacked."""
+        stamp = self._clock.now() + self._part.params.camera.stamp_offset
+        interval, camera.offered, camera.count = stamp - camera.offered, stamp, camera.count + 1
+        pose = self._pose(camera, self._ticks[-1].measured)
+        return self._perceiver.needs(stamp, pose, interval, camera.name)
+
+    def _pose(self, camera: _Input, joints: Mapping[str, float]) -> Pose:
+        link, offset = camera.mount
+        return self.base(0.0) @ self._head.robot.pose(link, joints) @ offset
+
     def _perceive(self, camera: _Input) -> None:
         """Runs until the clock stops or the images end."""
         for shot in camera.shots.each:
@@ -112,7 +126,7 @@ class CameraSource:
                 break
             stamp = self._clock.now() + self._part.params.camera.stamp_offset
             if stamp - camera.stamp >= (DOZING if self._is_asleep else 1e-3):
-                camera.stamp, camera.count = stamp, camera.count + 1
+                camera.stamp = stamp
                 with self._one_camera:
                     self._step(self.with_sound(self._frame(camera, shot)))
         del camera.shots.each  # which closes a generator, and so the camera that it holds
@@ -132,7 +146,7 @@ class CameraSource:
     def _frame(self, camera: _Input, shot: Shot) -> Frame:
         params, head, stamp = camera.part.params, self._head, camera.stamp
         joints = min(self._ticks.copy(), key=lambda tick: abs(tick.t - stamp)).measured
-        (height, width), base, (link, offset) = shot.image.shape[:2], self.base(stamp), camera.mount
+        (height, width), base = shot.image.shape[:2], self.base(stamp)
         if camera.calibration:
             camera.part.health.report("shape", camera.calibration.mismatch(width, height))
             lens = camera.calibration.fitted(width, height)
@@ -142,7 +156,7 @@ class CameraSource:
         frame = turned(frame, params.rotate // 90)
         return replace(
             mirrored(frame) if params.mirror else frame,
-            pose=base @ head.robot.pose(link, joints) @ offset,
+            pose=self._pose(camera, joints),
             robot_eyes=base.apply(head.gaze(joints).origin),
             on_head=camera.turns,
             source=camera.name,

@@ -48,14 +48,16 @@ class Shots:
         """Without a script's own `images`, it opens `params.source`."""
         self.hear: Callable[[Samples, int], None] | None = None
         """Takes a video's own sound, in step with its pictures."""
+        self.is_wanted: Callable[[], bool] = lambda: True
+        """Asked once as each image comes."""
         self.video: Path | None = None
         self._health, self._stopped = health, stopped
         if images is None and re.fullmatch(r"[\w.]{2,}:\w+", params.source):
             images = Plugins().create("source", params.source, "__iter__")
         if images is not None:
-            self.each: Iterator[Shot] = map(_checked, images)
+            self.each: Iterator[Shot] = (_checked(each) for each in images if self.is_wanted())
         elif device := device_of(params.source):
-            self.each = self._captured(ReopeningWebcam(device, params))
+            self.each = self._captured(ReopeningWebcam(device, params, lambda: self.is_wanted()))
         else:
             self.video = Path(params.source).expanduser()
             depths = image_files(depth) if depth else []
@@ -81,7 +83,7 @@ class Shots:
         start = given = time.monotonic()
         while True:
             sound, t = Soundtrack.of(path) if self.hear else None, 0.0
-            for index, (t, image) in enumerate(recording.timed()):
+            for index, (t, unpack) in enumerate(recording.packed()):
                 if self._stopped.wait(start + t - time.monotonic()):
                     return
                 if sound and self.hear and len(samples := sound.until(t)):
@@ -91,7 +93,10 @@ class Shots:
                 now = time.monotonic()
                 if now < start + t + 1 / recording.fps or now - given > DOZING:
                     given, start = now, max(start, now - t - LONGEST_CATCH_UP)
-                    yield _aligned(Shot(image, read_depth(depths[index]) if depths else None))
+                    if self.is_wanted():
+                        yield _aligned(
+                            Shot(unpack(), read_depth(depths[index]) if depths else None)
+                        )
             start += t + 1 / recording.fps
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from icu_gaze.config.plugins import Plugins
 from icu_gaze.core.errors import InputError
+from icu_gaze.core.geometry import Pose
 from icu_gaze.core.people import People
 from icu_gaze.perception.detection.detector import Detector
 from icu_gaze.perception.detection.heads import spot_at
@@ -57,6 +58,11 @@ class Perceiver:
     def measurements(self) -> dict[str, CameraMeasurement]:
         """What is known of the delay and the lens of each `Frame.source`."""
         return {name: each.calibration.measurement for name, each in self._egomotion.items()}
+
+    def needs(self, stamp: float, pose: Pose, interval: float, source: str = "") -> bool:
+        """Whether an image is worth a `step`, if they are `interval` s apart. Calm needs few."""
+        detector = self._detectors.get(source)
+        return detector is None or detector.needs(stamp, pose, interval)
 
     def step(self, frame: Frame, focus: str = "") -> People:
         """`focus` is the id of the person who matters most. By default, the nearest does.

@@ -7,13 +7,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from icu_gaze.core.geometry import Quat
+from icu_gaze.core.geometry import Pose, Quat
 from icu_gaze.perception.detection import search
 from icu_gaze.perception.detection.changes import PERIOD, Changes
 from icu_gaze.perception.detection.frame_analysis import FrameAnalysis
 from icu_gaze.perception.detection.params import PerceptionParams
 from icu_gaze.perception.detection.posters import Posters
-from icu_gaze.perception.detection.schedule import Job, Scheduler
+from icu_gaze.perception.detection.schedule import FRAME_JITTER, Job, Scheduler
 from icu_gaze.perception.detection.subject import Subject, jobs_for
 from icu_gaze.perception.networks.loading import load_models
 from icu_gaze.perception.networks.models import Models
@@ -31,6 +31,8 @@ IN_VIEW = 1.1  # eccentricity, up to which a known person is looked for
 STILL = 0.005  # radians; a smaller turn of the camera moves no pixel of the thumbnail
 CALM = 3.0  # seconds without a change, after which a place is searched less often
 CALM_SLOWDOWN = 8
+SETTLED = 0.5  # seconds without a change, after which images may be left out
+LONGEST_SKIP, EMPTY_SKIP = 0.1, 0.2  # seconds between the images then read; and with nobody in view
 
 
 class Detector:
@@ -51,9 +53,13 @@ class Detector:
     def reset(self) -> None:
         self._scheduler = Scheduler(self._clock)
         self._changes, self._posters = Changes(), Posters()
-        self._gain, self._turned = 1.0, -math.inf
+        self._gain, self._turned, self._due = 1.0, -math.inf, -math.inf
         self._aim: Quat | None = None
         self._subjects: dict[Track, Subject] = {}
+
+    def needs(self, stamp: float, pose: Pose, interval: float) -> bool:
+        """Whether it cannot wait for the next image, which comes `interval` seconds later."""
+        return self._has_turned(pose) or stamp + (1 - FRAME_JITTER) * interval > self._due
 
     def detect(self, frame: Frame, tracks: Iterable[Track], focus: str = "") -> Sighting:
         """It follows the tracker's `tracks`, and most closely the one whose id is `focus`."""
@@ -64,8 +70,8 @@ class Detector:
         }
         frame = self._brightened(frame)
         view = frame.sighting(source=self)
-        self._aim = self._aim or frame.pose.orientation
-        if frame.pose.orientation.angle_to(self._aim) > STILL:
+        self._aim, self._due = self._aim or frame.pose.orientation, -math.inf
+        if self._has_turned(frame.pose):
             self._aim, self._turned = frame.pose.orientation, frame.stamp
         if view.is_lost:
             return view
@@ -81,7 +87,11 @@ class Detector:
             subject.is_moving = self._is_still(frame) and self._changes.is_moving(
                 analysis.spot_of(subject)
             )
-        jobs = self._jobs(frame, subjects, focus)
+        jobs = list(self._jobs(frame, subjects, focus))
+        is_settled = frame.stamp - max(self._changes.latest, self._turned) > SETTLED
+        if is_settled and not any(each.has_arm_rate for each in subjects):
+            longest = LONGEST_SKIP if subjects else EMPTY_SKIP
+            self._due = frame.stamp + min([longest, *(job.period for job in jobs)])
         chosen = self._scheduler.choose(jobs, frame.stamp, self.params.budget, frame.waited)
         for job in sorted(chosen, key=lambda job: _ORDER.index(job.kind)):
             with self._scheduler.timing(job):
@@ -100,6 +110,9 @@ class Detector:
         return replace(
             frame, image=np.asarray(cv2.convertScaleAbs(frame.image, alpha=self._gain), np.uint8)
         )
+
+    def _has_turned(self, pose: Pose) -> bool:
+        return self._aim is not None and pose.orientation.angle_to(self._aim) > STILL
 
     def _is_still(self, frame: Frame) -> bool:
         """While the camera turns, furniture moves across the picture as people do."""
@@ -121,13 +134,18 @@ class Detector:
         foremost = max(subjects, key=claim, default=None)
         speaks = (each.track.is_speaking(frame.stamp, self.params.tracking) for each in subjects)
         seeks_speaker = bool(frame.voice) and not any(speaks)
-        yield from jobs_for(subjects, foremost, frame.stamp, self.params.budget, seeks_speaker)
+        yield from jobs_for(
+            subjects, foremost, frame.stamp, self.params.budget, frame.voice, seeks_speaker
+        )
         if len(subjects) >= self.params.max_people:
             return
         rates, whole, changes = self.params.search, search.whole(frame.camera), self._changes
 
         def period(usual: float, calm_for: float) -> float:
-            return usual * (CALM_SLOWDOWN if calm_for > CALM else 1)
+            if calm_for <= CALM:
+                return usual
+            # Near a known person, a change that was put down to them may have been a newcomer.
+            return usual * CALM_SLOWDOWN * (1 if subjects else calm_for / CALM)
 
         yield Job(
             "face search", whole, period(1 / rates.near_rate, frame.stamp - changes.latest), 2
@@ -136,7 +154,8 @@ class Detector:
             yield Job("face search", tile, period(rates.sweep_time, changes.since(tile)), 1.5)
         is_still = self._is_still(frame)
         if rates.body_rate and is_still:
-            yield Job("body search", whole, period(1 / rates.body_rate, changes.since(whole)))
+            calm_for = frame.stamp - changes.latest_unexplained
+            yield Job("body search", whole, period(1 / rates.body_rate, calm_for))
         self._shape = changes.shape() if rates.shape_rate and is_still else None
         if self._shape:
             yield Job("shape search", whole, 1 / rates.shape_rate, weight=2)

@@ -3,17 +3,26 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.perception.detection import clothes, flow, heads
 from icu_gaze.perception.detection.bodies import PosedBody, Stance, window_on
+from icu_gaze.perception.detection.changes import ARMS, HEAD_POSE, LIPS
 from icu_gaze.perception.detection.heads import FoundHead
 from icu_gaze.perception.detection.params import PerceptionParams
 from icu_gaze.perception.detection.posters import Posters
 from icu_gaze.perception.detection.subject import Subject
-from icu_gaze.perception.networks.models import BODY_SIDE, FACE_SIDE, POSE_SIDE, Models
+from icu_gaze.perception.networks.models import (
+    BODY_SIDE,
+    FACE_SIDE,
+    POSE_SIDE,
+    Figure,
+    Mesh,
+    Models,
+)
 from icu_gaze.perception.tracking.appearance import difference
 from icu_gaze.perception.tracking.detection import Detection
 from icu_gaze.perception.video.frame import Frame
@@ -24,6 +33,7 @@ NEIGHBOURHOOD = 6  # face widths across, in which a lost face is looked for
 UPRIGHT = 0.4  # radians by which a walker may lean
 FLOATING = 1 / 3  # of `search.still_time`, for a face with no body under it
 SHOULDER = 2.2  # face widths from the middle
+HAIR = 1.6  # times as wide as the face is a head with its hair and neck
 NEARER = 1.1  # times as wide; a face that is no wider may as well be behind
 CARRY_TIME = 0.6  # seconds for which optical flow alone may follow someone
 CARRY_TOLERANCE = 1.5  # times `appearance.different`, for clothes that optical flow follows
@@ -110,7 +120,11 @@ class FrameAnalysis:
         if subject.shows_face:
             eyes = self._frame.pose.apply(self._where(subject).position)
             orientation = subject.track.looking.orientation
-            head = self._mesh(heads.window_at(self._frame, eyes, orientation, self._spots[subject]))
+            window = heads.window_at(self._frame, eyes, orientation, self._spots[subject])
+            tolerance = HEAD_POSE if self._frame.voice is False else LIPS
+            head = self._meshed(
+                *subject.mesh.renewed(self._frame, window, self._mesh_in, tolerance)
+            )
         if head is None or self._is_another(head.spot, subject):
             head = self._find_again(subject)
         head = head and head._replace(detection=self._with_appearance(head))
@@ -132,7 +146,12 @@ class FrameAnalysis:
         window = subject.stance.window(spot, self._frame)
         if not subject.shows_face:
             self._confirm(subject, window)
-        body = self._pose(window, spot) if self._is_confirmed(subject) else None
+        body, run = None, partial(self._figure_in, own=spot)
+        if subject.shows_face and not subject.has_arm_rate and self._is_confirmed(subject):
+            head_only = [spot._replace(width=HAIR * spot.width)]  # talking moves no arm
+            body = self._posed(*subject.figure.renewed(self._frame, window, run, ARMS, head_only))
+        elif self._is_confirmed(subject):
+            body = self._posed(run(window), window)
         # A face that is followed says whose skeleton this must be. Without, they may have moved.
         leeway = 0.8 if subject.shows_face else 1.0 if subject in self._known else 2.0
         if body and (not body.spot.overlaps(spot, leeway) or self._is_another(body.spot, subject)):
@@ -205,7 +224,7 @@ class FrameAnalysis:
     def _verify_body(self, window: Window, spot: Spot) -> None:
         if not self._is_free(spot):
             return
-        body = self._pose(window, spot)
+        body = self._posed(self._figure_in(window, spot), window)
         if body and body.spot.overlaps(spot, 1.0):
             self._add_newcomer(self._head_of(body))
 
@@ -251,7 +270,12 @@ class FrameAnalysis:
         return bodies
 
     def _mesh(self, window: Window, tries: int = 2) -> FoundHead | None:
-        mesh = self._models.face_mesh(window.cut(self._frame.image, FACE_SIDE, smear=True))
+        return self._meshed(self._mesh_in(window), window, tries)
+
+    def _mesh_in(self, window: Window) -> Mesh:
+        return self._models.face_mesh(window.cut(self._frame.image, FACE_SIDE, smear=True))
+
+    def _meshed(self, mesh: Mesh, window: Window, tries: int = 2) -> FoundHead | None:
         if mesh.score < self._params.face.confidence:
             return None
         head = heads.from_mesh(mesh, window, self._frame, self._params.face)
@@ -260,11 +284,12 @@ class FrameAnalysis:
             return self._mesh(head.window, tries - 1)
         return head if self._shows(head.spot) else None
 
-    def _pose(self, window: Window, own: Spot) -> PosedBody | None:
+    def _figure_in(self, window: Window, own: Spot) -> Figure:
         # The network goes for the clearest face that it can see, so it is shown only one.
-        figure = self._models.pose(
-            window.cut(self._frame.image, POSE_SIDE, self._others(own), smear=True)
-        )
+        picture = window.cut(self._frame.image, POSE_SIDE, self._others(own), smear=True)
+        return self._models.pose(picture)
+
+    def _posed(self, figure: Figure, window: Window) -> PosedBody | None:
         body = PosedBody.placed(figure, window)
         sure = figure.score >= self._params.body.confidence
         return body if sure and self._shows(body.spot) else None

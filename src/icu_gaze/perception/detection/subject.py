@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import Keypoint
 from icu_gaze.perception.detection.bodies import Stance
+from icu_gaze.perception.detection.changes import LastAnswer
 from icu_gaze.perception.detection.schedule import BudgetParams, Job
-from icu_gaze.perception.networks.models import Pixels
+from icu_gaze.perception.networks.models import Figure, Mesh, Pixels
 from icu_gaze.perception.tracking.track import Track
 from icu_gaze.perception.video.window import Spot
 
@@ -46,6 +47,8 @@ class Subject:
     """How many times in a row no skeleton was found."""
     is_moving: bool = False
     """Whether they move across the picture."""
+    mesh: LastAnswer[Mesh] = field(default_factory=LastAnswer)
+    figure: LastAnswer[Figure] = field(default_factory=LastAnswer)
     _skeleton_stamp: float = 0.0
     _wrists: tuple[float, dict[str, Vec3]] = (-math.inf, {})
 
@@ -80,9 +83,10 @@ def jobs_for(
     focus: Subject | None,
     stamp: float,
     params: BudgetParams,
+    voice: bool | None = None,
     seeks_speaker: bool = False,
 ) -> Iterator[Job]:
-    """While it `seeks_speaker`, every face is read as often as the one in focus."""
+    """Lips are read often: the focus's unless all is silent, and all if it `seeks_speaker`."""
     # A hand that is up counts too: seen seldom, a wave may be in the same place each time.
     busy = [
         s
@@ -115,7 +119,8 @@ def jobs_for(
         elif stamp - subject.arrived <= params.arrival_time:
             face_rate = params.walker_rate
         else:
-            face_rate = params.focus_rate if subject is focus or seeks_speaker else params.face_rate
+            reads_lips = seeks_speaker or (subject is focus and voice is not False)
+            face_rate = params.focus_rate if reads_lips else params.face_rate
         yield Job("face", subject, 1 / face_rate)
         if unsure:
             yield Job("skeleton", subject, 1 / params.walker_rate, weight=4)

@@ -1,7 +1,8 @@
 """Decoding a video file or a stream into the pictures that a player would show."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -46,10 +47,17 @@ class Video:
         self.damaged = 0
         """How many have been left out since the first."""
 
-    def timed(self) -> Iterator[tuple[float, Pixels]]:
-        """Each image, upright and with square pixels, and its seconds since the first."""
+    def packed(self) -> Iterator[tuple[float, Callable[[], Pixels]]]:
+        """Each image's seconds since the first, and what gives it upright, with square pixels."""
         first, converter = self._first, VideoReformatter()
         quarters = -round(first.rotation / 90)  # a phone stores its picture sideways
+
+        def unpack(frame: Any) -> Pixels:
+            rgb = converter.reformat(
+                frame, *self._size, "rgb24", interpolation="BICUBIC", threads=1
+            )
+            return turned_image(np.ascontiguousarray(rgb.to_ndarray()), quarters)
+
         t, start = -1 / self.fps, first.time or 0.0
         for frame in chain([first], self._frames):
             if frame is None:
@@ -57,10 +65,7 @@ class Video:
                 continue
             stamp = (frame.time or 0.0) - start
             t = stamp if stamp > t else t + 1 / self.fps  # some frames carry no time
-            rgb = converter.reformat(
-                frame, *self._size, "rgb24", interpolation="BICUBIC", threads=1
-            )
-            yield t, turned_image(np.ascontiguousarray(rgb.to_ndarray()), quarters)
+            yield t, partial(unpack, frame)
 
 
 def _open(source: Path | str) -> Any:

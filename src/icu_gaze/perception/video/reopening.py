@@ -1,6 +1,7 @@
 """A camera that is opened again after it was unplugged, or its network was lost."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from icu_gaze.core.errors import InputError
@@ -15,8 +16,13 @@ RETRY = 1.0  # seconds between attempts to open a camera that was lost
 class ReopeningWebcam:
     """Like `Webcam`, but only the first opening can fail."""
 
-    def __init__(self, device: Path | str, params: CameraNodeParams) -> None:
-        self._settings = device, params.width, params.height, params.fps
+    def __init__(
+        self,
+        device: Path | str,
+        params: CameraNodeParams,
+        is_wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self._settings = device, params.width, params.height, params.fps, is_wanted
         self._webcam: Webcam | None = Webcam(*self._settings)
         self._retry_at = 0.0
         self.problem = ""

@@ -6,8 +6,9 @@ import re
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from warnings import catch_warnings, simplefilter
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, TiffImagePlugin, WebPImagePlugin  # noqa: F401, or Pillow loads every format
 
 from icu_gaze.core.errors import InputError, located, warn_once
 from icu_gaze.core.geometry import Pose
@@ -54,15 +55,19 @@ class Recording:
 
     def timed(self) -> Iterator[tuple[float, Pixels]]:
         """Each image, with its seconds since the first. Phones vary their rate with the light."""
+        return ((t, unpack()) for t, unpack in self.packed())
+
+    def packed(self) -> Iterator[tuple[float, Callable[[], Pixels]]]:
+        """The same, but an image costs less until its function is called."""
         if self._files:
             for index, file in enumerate(self._files):
-                yield index / self.fps, _rgb(_read(file, cv2.IMREAD_COLOR))
+                yield index / self.fps, partial(_read_colour, file)
             return
         video, self._begun = self._begun or self._open(), None
         t, count = 0.0, 0
-        for t, image in video.timed():
+        for t, unpack in video.packed():
             count += 1
-            yield t, image
+            yield t, unpack
         played, whole = t + 1 / self.fps, self.length / self.fps
         if count < self.length and played < whole - min(LONGER_SOUND, whole / 4):
             warn_once(
@@ -125,13 +130,20 @@ class Recording:
 class Webcam:
     """An open webcam or network camera, which keeps only its newest image."""
 
-    def __init__(self, device: Path | str, width: int, height: int, fps: float) -> None:
+    def __init__(
+        self,
+        device: Path | str,
+        width: int,
+        height: int,
+        fps: float,
+        is_wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
         """A string is a URL. The size and rate are wishes: a device picks the nearest it has."""
         self.device: str = redacted(str(device))
         if isinstance(device, Path):
-            images = _captured(_open_device(device, width, height, fps))
+            images = _captured(_open_device(device, width, height, fps), is_wanted)
         else:
-            images = (image for _, image in Video(device).timed())
+            images = (unpack() for _, unpack in Video(device).packed() if is_wanted())
         if next(images, None) is None:
             raise InputError(
                 f"camera {self.device} gives no images: it is busy, it is no camera, or it is a "
@@ -213,18 +225,24 @@ def _open_device(device: Path, width: int, height: int, fps: float) -> cv2.Video
     return capture
 
 
-def _captured(capture: cv2.VideoCapture) -> Iterator[Pixels]:
+def _read_colour(file: Path) -> Pixels:
+    return _rgb(_read(file, cv2.IMREAD_COLOR))
+
+
+def _captured(capture: cv2.VideoCapture, is_wanted: Callable[[], bool]) -> Iterator[Pixels]:
     """A device's images, without the damaged ones that USB delivers now and then."""
     damaged = 0
     try:
         found, data = capture.read()
         while found and damaged < MOST_DAMAGED:
-            try:
-                image, damaged = _rgb(data) if data.ndim == 3 else _from_jpeg(data.tobytes()), 0
-            except OSError:
-                damaged += 1
-            else:
-                yield image
+            if is_wanted():
+                try:
+                    image = _rgb(data) if data.ndim == 3 else _from_jpeg(data.tobytes())
+                except OSError:
+                    damaged += 1
+                else:
+                    damaged = 0
+                    yield image
             found, data = capture.read()
     finally:
         capture.release()

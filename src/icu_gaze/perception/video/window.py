@@ -41,15 +41,23 @@ class Window(NamedTuple):
     """Clockwise, as the image is seen."""
 
     def cut(
-        self, image: Pixels, size: int, hidden: Iterable[Spot] = (), *, smear: bool = False
+        self,
+        image: Pixels,
+        size: int,
+        hidden: Iterable[Spot] = (),
+        *,
+        smear: bool = False,
+        rough: bool = False,
     ) -> Pixels:
         """The window as a picture `size` pixels wide, with the `hidden` heads greyed out.
 
         Beyond the image it is black, as detectors expect, or has the edge's colours if `smear`.
+        A `rough` one may have aliasing.
         """
         # Warping is dear and resizing cheap, so warp at about the image's own resolution: finer
         # for a large window, to tame aliasing, but at a cost that 4K does not raise.
         fine = 2 * size if self.side > 3 * size else min(size, math.ceil(2 * self.side))
+        fine = size if rough else fine
         picture = self._warped(image, fine, smear)
         if fine != size:
             picture = cv2.resize(picture, (size, size))
