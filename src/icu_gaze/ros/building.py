@@ -23,8 +23,6 @@ def compile_messages() -> None:
     has_extra = any(distributions(name="ros-ament-cmake", path=[sysconfig.get_path("purelib")]))
     if not (has_extra and (share() / "CMakeLists.txt").is_file()):  # colcon installs no sources
         return
-    from filelock import FileLock
-
     stamp, wanted = Path(sys.prefix, "share", "icu_head", "compiled"), _fingerprint()
 
     def is_current() -> bool:
@@ -32,6 +30,8 @@ def compile_messages() -> None:
 
     if is_current():  # asked before the lock too, as the venv may be read-only by now
         return
+    from filelock import FileLock
+
     with FileLock(stamp.with_suffix(".lock")), TemporaryDirectory() as scratch:
         if not is_current():
             shutil.copytree(_built(Path(scratch)), sys.prefix, dirs_exist_ok=True)
