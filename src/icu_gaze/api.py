@@ -1,5 +1,6 @@
 """The public names, which `from icu_gaze import ...` gives. docs/python.md explains them."""
 
+from icu_gaze.analysis.notebook import load_run, replay, score, simulate, sweep
 from icu_gaze.attention.attention import SelectiveAttention
 from icu_gaze.attention.idle import IdlePolicy
 from icu_gaze.attention.look import Look, Rank
@@ -10,7 +11,7 @@ from icu_gaze.client import Robot
 from icu_gaze.config.params import updated
 from icu_gaze.core.emotions import Affect, Emotion
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.events import Event, Events, ExternalEvent, Term
+from icu_gaze.core.events import Event, Events, ExternalEvent, Term, Utterance
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.people import Hand, Keypoint, People, Person, Ray
@@ -39,6 +40,7 @@ from icu_gaze.perception.tracking.params import TrackingParams
 from icu_gaze.perception.tracking.tracker import Tracker
 from icu_gaze.perception.video.camera import Camera
 from icu_gaze.perception.video.frame import Depth, Frame
+from icu_gaze.recording.runs.reader import Run
 from icu_gaze.session.pipeline import Pipeline
 
 __all__ = [
@@ -93,6 +95,7 @@ __all__ = [
     "Reach",
     "Robot",
     "Rule",
+    "Run",
     "Runner",
     "Scene",
     "SelectiveAttention",
@@ -106,7 +109,13 @@ __all__ = [
     "Tracker",
     "TrackingParams",
     "Trajectory",
+    "Utterance",
     "Vec3",
     "load_head",
+    "load_run",
+    "replay",
+    "score",
+    "simulate",
+    "sweep",
     "updated",
 ]  # fmt: skip

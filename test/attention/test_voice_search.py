@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from support.scenes import ALWAYS, person, watch
 
-from icu_gaze import Conversation, Focus, Pipeline, Pose, Speech, load_head
+from icu_gaze import Conversation, Focus, LookAt, Pipeline, Pose, Speech, load_head
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import People, Person
 from icu_gaze.expression.gaze.neck import NeckParams, aversion_of
@@ -15,7 +15,7 @@ HEAD = load_head("bit_pan_tilt")
 FOV = math.radians(50)
 
 
-def listen(bearings, speaker, seconds, known=(), told=()):
+def listen(bearings, speaker, seconds, known=(), told=(), at=None):
     """Gives the time and the focus. `speaker(t)` is an id, or None in silence."""
     pipeline, joints, seen, rows = Pipeline(HEAD), dict(HEAD.rest), set(known), []
     for t in (step / 20 for step in range(1, 20 * seconds)):
@@ -32,7 +32,7 @@ def listen(bearings, speaker, seconds, known=(), told=()):
             )
             for id_ in sorted(seen)
         )
-        for message in told:
+        for message in told if at in (None, t) else ():
             pipeline.tell(message)
         unseen = speaker(t) not in (None, *shown)
         rows.append((t, pipeline.decide(People(t, "odom", people, FOV, unseen), joints, Pose())[1]))
@@ -53,7 +53,8 @@ def test_those_who_are_remembered_are_tried_before_the_room_and_the_last_talker_
     def speaker(t):
         return next(id_ for until, id_ in script if t < until)
 
-    rows = listen(bearings, speaker, 22, known=("left", "right"))
+    glance = LookAt("glance", target="right", duration=1)
+    rows = listen(bearings, speaker, 22, known=("left", "right"), told=[glance], at=8.25)
     order = tried([row for row in rows if row[0] > 9])
     assert order[0] == "ahead"  # who talked last, and from whom it had glanced away
     assert order.index("left") < order.index("")

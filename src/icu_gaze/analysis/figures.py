@@ -16,7 +16,7 @@ from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 
 from icu_gaze.analysis import charts
-from icu_gaze.analysis.sweep_table import read_table
+from icu_gaze.analysis.sweep_table import SCORES, read_table
 from icu_gaze.core.errors import InputError
 from icu_gaze.recording.runs.reader import Run
 
@@ -68,8 +68,12 @@ def of_sweep(table: Path, path: Path) -> None:
         logging.warning("drawing the %d targets that got most of the gaze", len(targets))
     with rc_context(STYLE):
         figure = Figure(figsize=(WIDTH, 2.9), layout="constrained")
-        panels, width = figure.subplots(1, len(PANELS), sharex=True), 0.8 / len(conditions)
-        for panel, (measure, label) in zip(panels, PANELS.items(), strict=True):
+        shown = {name: label for name, label in PANELS.items() if any(row[name] for row in rows)}
+        is_scored, width = any(row.get("agreement") for row in rows), 0.8 / len(conditions)
+        (panels,) = figure.subplots(1, len(shown) + is_scored, squeeze=False)
+        if is_scored:
+            _draw_agreement(panels[-1], conditions, table)
+        for panel, (measure, label) in zip(panels, shown.items(), strict=False):
             for i, (condition, own) in enumerate(conditions.items()):
                 seeds = [_values(own, target, measure, table) for target in targets]
                 if measure == "share":  # a run has no row for what it never looked at
@@ -86,7 +90,7 @@ def of_sweep(table: Path, path: Path) -> None:
             panel.set_xticks(
                 range(len(ticks)), ticks, rotation=45, ha="right", rotation_mode="anchor"
             )
-            panel.set_ylim(bottom=0)
+            panel.set(ylim=(0, None), xlim=(-0.5, len(ticks) - 0.5))
             panel.set_ylabel(label)
         legend = panels[0].get_legend_handles_labels()
         title = ", ".join(names)
@@ -94,6 +98,17 @@ def of_sweep(table: Path, path: Path) -> None:
         # Before Matplotlib 3.7, the layout leaves room for a title, but not for a legend.
         figure.suptitle("\n" * ((len(conditions) + 2) // 3), fontsize=13)
         _save(figure, path)
+
+
+def _draw_agreement(panel: Any, conditions: dict[str, list[dict[str, str]]], table: Path) -> None:
+    for i, own in enumerate(conditions.values()):
+        runs = [{**row, "target": ""} for row in {row["seed"]: row for row in own}.values()]
+        ours, follower = (_values(runs, "", column, table) for column in SCORES)
+        panel.bar(i, np.mean(ours or [np.nan]), color=f"C{i}")
+        panel.plot([i] * len(ours), ours, "k.", **DOTS)
+        panel.hlines(np.mean(follower or [np.nan]), i - 0.5, i + 0.5, "k", "dashed", linewidth=1)
+    panel.set(ylabel="Agreement with the person", xlabel="dashed: last speaker", xticks=[])
+    panel.set_ylim(0, 1)
 
 
 def _save(figure: Figure, path: Path) -> None:

@@ -1,11 +1,14 @@
 """How well one gaze agrees with a person's. A gaze is an array of targets' numbers, one a step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from icu_gaze.core.errors import located
+from icu_gaze.sim.annotations import ROBOT, Annotation, check_target
 
 Gaze = NDArray[Any]
 
@@ -52,3 +55,31 @@ def interval(ours: Gaze, theirs: Gaze) -> tuple[float, float]:
 def looks(gaze: Gaze) -> list[float]:
     """The length of each unbroken look at one person, in seconds."""
     return [len(list(run)) / RATE for target, run in groupby(gaze) if target != NOBODY]
+
+
+def steps_of(start: float, end: float) -> slice:
+    return slice(round(start * RATE), round(end * RATE))
+
+
+def human_gaze(rows: Iterable[Annotation], ids: Sequence[str], steps: int) -> Gaze:
+    """That of the person in the robot's place."""
+    gaze = np.full(steps, NOBODY)
+    for row in rows:
+        if (row.person, row.behaviour) == (ROBOT, "looking"):
+            with located(row.source):
+                check_target(row, ids)
+            if row.value in ids:
+                gaze[steps_of(row.start, row.end)] = ids.index(row.value)
+    return gaze
+
+
+def utterance_of(
+    person: str, start: float, end: float, utterances: Sequence[tuple[str, float, float]]
+) -> int | None:
+    """The place in the list of their utterance that overlaps that stretch most."""
+    overlaps = [min(end, b) - max(start, a) if who == person else 0 for who, a, b in utterances]
+    return int(np.argmax(overlaps)) if max(overlaps, default=0) > 0 else None
+
+
+def f1(said: NDArray[Any], truth: NDArray[Any]) -> float:
+    return float(2 * np.sum(said & truth) / (said.sum() + truth.sum() or np.nan))

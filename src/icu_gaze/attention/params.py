@@ -117,6 +117,17 @@ class FloorParams:
 
 
 @dataclass(frozen=True)
+class PartnerWeights:
+    """The parameters `partner.*`: log odds that a person is the one to look at, by `icu fit`."""
+
+    speaks: float = number(0.69, -20, 20, "", "They speak now.")
+    has_talked: float = number(1.71, -20, 20, "", "Their share of the last two seconds' speech.")
+    looks: float = number(0.97, -20, 20, "", "They look at the robot.")
+    is_watched: float = number(0.95, -20, 20, "", "The share of the others who look at them.")
+    was_watched: float = number(2.73, -20, 20, "", "That share over the last eight seconds.")
+
+
+@dataclass(frozen=True)
 class Role:
     """How the gaze is timed in one part of a conversation, speaking or listening."""
 
@@ -141,7 +152,7 @@ class ConversationParams:
     group_glance: float = number(1.5, SHORTEST, 60, "s", "The longest glance at a listener.")
     turn_time: float = number(1.5, SHORTEST, 60, "s", "The least look at whoever gets the turn.")
     glance_period: float = number(
-        24, 1, 600, "s", "In a group, how often it glances at another while someone speaks."
+        24, 1, 600, "s", "While one speaks, the least time between glances at those left out."
     )
     nods_per_minute: float = number(
         1.8, 0, 30, "", "How often it nods while listening, per minute of speech.", common=True
@@ -202,6 +213,7 @@ class AttentionParams:
     startle: StartleParams = StartleParams()
     company: CompanyParams = CompanyParams()
     floor: FloorParams = FloorParams()
+    partner: PartnerWeights = PartnerWeights()
     conversation: ConversationParams = ConversationParams()
     exploring: ExploringParams = ExploringParams()
     driving: DrivingParams = DrivingParams()

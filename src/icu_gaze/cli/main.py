@@ -19,7 +19,10 @@ from icu_gaze.core.privacy import keep_ros_local, redacted
 from icu_gaze.core.system.outputs import protecting
 from icu_gaze.core.system.stopping import INTERRUPTED
 
-ON_FILES = ("track", "listen", "simulate", "replay", "repair", "report", "render", "sweep", "score")
+ON_FILES = (
+    *("track", "listen", "simulate", "replay", "repair"),
+    *("report", "render", "sweep", "score", "fit"),
+)
 ON_A_HEAD = ("launch", "run", "param", "doctor", "head", "calibrate", "record", "play", "study")
 NAMES = (*ON_A_HEAD, "service", "models", *ON_FILES)
 NEED_ROS = ("launch", "record", "play", "study")

@@ -93,6 +93,20 @@ class Addressers:
 
 
 @dataclass(frozen=True, slots=True)
+class Utterance:
+    """A stretch of one person's speech, so far or whole."""
+
+    stamp: float
+    frame: str
+    person: str
+    start: float
+    end: float
+    to_robot: float
+    """The probability that it is meant for the robot."""
+    has_ended: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Engagement:
     """A change in whether one person is dealing with the robot."""
 
@@ -134,6 +148,8 @@ class Events:
     consumed: tuple[SideInput, ...] = ()
     addressing: tuple[str, ...] = ()
     """Those who speak to the robot now. Not in the message: it has a topic of its own."""
+    utterances: tuple[Utterance, ...] = ()
+    """Those that go on or have just ended. These too have a topic of their own."""
 
     def stand_in(self, stamp: float) -> "Events":
         """For a later step, when no more have come."""

@@ -1,18 +1,18 @@
-"""Who is speaking to the robot: judged by where they face, how near they are, and the turn."""
+"""Who is speaking to the robot now: judged by their utterance, how near they are, and the turn."""
 
 import math
 from dataclasses import dataclass, field
 
 from icu_gaze.config.params import number
-from icu_gaze.core.geometry import X_AXIS
-from icu_gaze.core.people import Person
+from icu_gaze.core.events import Utterance
+from icu_gaze.core.looks import ROBOT, looks
 from icu_gaze.core.requests import Conversation, Speech
 from icu_gaze.evaluation.percepts import Percepts
+from icu_gaze.evaluation.utterances import AddresseeWeights, Utterances
 
-LOOKED_LATELY = 1.5  # seconds; people often look away as they begin to speak
-OWN_TURN = 10.0  # seconds after their last look, for which whoever addressed it last keeps the turn
 NAMED_TURN = 30.0  # seconds for which a named partner keeps it, unless named again or speaking
-FACING = math.radians(20)
+ANSWER_TIME = 10.0  # seconds for which whoever the robot addressed is expected to answer
+LONGEST_SPEECH = 30.0  # seconds for which the robot speaks unconfirmed
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class AddressingParams:
         2.5, 0.1, 100, "m", "How near someone must come to join another's conversation."
     )
     join_time: float = number(1, 0, 60, "s", "How long they must have looked at the robot.")
+    weights: AddresseeWeights = AddresseeWeights()
 
 
 @dataclass
@@ -33,50 +34,45 @@ class Addressing:
     """Those who do now."""
     named: str = ""
     named_until: float = -math.inf
-    latest: str = ""
-    looked_at: dict[str, float] = field(default_factory=dict)
+    addressee: str = ""
+    """Whom the robot last spoke to."""
+    speech_ends: float = -math.inf
+    """When the robot's own speech did, or will at the latest."""
+    utterances: Utterances = field(default_factory=Utterances)
 
     def hear(self, message: Conversation | Speech, t: float) -> None:
         if isinstance(message, Conversation):
             self.named, self.named_until = message.partner, t + NAMED_TURN
-        elif message.addressee:
-            self.latest, self.looked_at[message.addressee] = message.addressee, t
+            speaks = message.state == "speaking"
+        else:
+            speaks = message.speaking
+            self.addressee = message.addressee or ("" if speaks else self.addressee)
+        self.speech_ends = t + LONGEST_SPEECH if speaks else min(self.speech_ends, t)
 
-    def partner(self, percepts: Percepts) -> str:
-        """The one whom the dialogue has named, while that holds."""
-        holds = percepts.t < self.named_until and self.named in percepts.known_people
-        return self.named if holds else ""
-
-    def step(self, percepts: Percepts, looked: dict[str, float], params: AddressingParams) -> None:
+    def step(
+        self, percepts: Percepts, looked: dict[str, float], params: AddressingParams
+    ) -> tuple[Utterance, ...]:
         """`looked` has those who are engaged, each with the length of their present look."""
-        t, partner = percepts.t, self.partner(percepts)
-        self.looked_at = {k: at for k, at in self.looked_at.items() if k in percepts.known_people}
-        self.looked_at |= {id_: t for id_, person in percepts.people.items() if person.looking}
+        t, known = percepts.t, percepts.known_people
+        partner = self.named if t < self.named_until and self.named in known else ""
+        awaits = t < self.speech_ends + ANSWER_TIME and self.addressee in known
+        targets = looks(known.values(), percepts.head.position)
+        self.utterances.step(percepts, targets, robot_speaks=t < self.speech_ends)
+        expected = partner or (self.addressee if awaits else "")
+        judged = tuple(self.utterances.judged(percepts, expected, params.weights))
 
-        def addresses(person: Person) -> bool:
-            id_, since = person.id, t - self.looked_at.get(person.id, -math.inf)
-            if id_ == partner:
-                return not _faces_another(person, percepts)
-            if id_ not in looked:
+        def addresses(speech: Utterance) -> bool:
+            id_ = speech.person
+            if speech.end < t or targets.get(id_, ROBOT) != ROBOT:
                 return False
-            if partner:
-                near = percepts.distance(person.position) <= params.join_range
-                keeps_on = id_ in self.people and since < LOOKED_LATELY
-                return near and (looked[id_] >= params.join_time or keeps_on)
-            grace = OWN_TURN if id_ == self.latest else LOOKED_LATELY
-            return since < grace and not _faces_another(person, percepts)
+            if id_ == partner:
+                return True
+            if id_ not in looked or speech.to_robot < 0.5:
+                return False
+            near = percepts.distance(known[id_].position) <= params.join_range
+            return not partner or (near and (looked[id_] >= params.join_time or id_ in self.people))
 
-        speakers = (person for person in percepts.people.values() if person.speaking)
-        self.people = tuple(person.id for person in speakers if addresses(person))
-        if self.people:
-            self.latest = self.people[0]
+        self.people = tuple(each.person for each in judged if addresses(each))
         if partner in self.people:
             self.named_until = t + NAMED_TURN
-
-
-def _faces_another(person: Person, percepts: Percepts) -> bool:
-    if person.looking or person.orientation is None:
-        return False
-    face = person.orientation.rotate(X_AXIS)
-    others = (each for each in percepts.known_people.values() if each.id != person.id)
-    return any(face.angle_to(each.position - person.position) < FACING for each in others)
+        return judged

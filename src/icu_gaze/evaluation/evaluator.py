@@ -44,7 +44,7 @@ MOST_HINTS = 100
 class EvaluatorState:
     """All that the evaluator saves. To rename or remove a field within, raise `VERSION`."""
 
-    VERSION: ClassVar[int] = 2
+    VERSION: ClassVar[int] = 3
 
     agent: Agent
     t: float | None = None
@@ -103,7 +103,7 @@ class EventEvaluator:
         for report in reports:
             if isinstance(report, Conversation | Speech):
                 state.addressing.hear(report, percepts.t)
-        state.addressing.step(percepts, state.engagements.looks, params.addressing)
+        utterances = state.addressing.step(percepts, state.engagements.looks, params.addressing)
         changes = state.engagements.step(percepts, state.addressing.people, params.engagement)
         exogenous = self._exogenous(percepts, _only(Sound, reports))
         events = Events(
@@ -121,6 +121,7 @@ class EventEvaluator:
             head_camera_fov=people.head_camera_fov,
             consumed=consumed,
             addressing=state.addressing.people,
+            utterances=utterances,
         )
         self.unplaced = []
         if params.study.condition == "idle":
@@ -141,7 +142,7 @@ class EventEvaluator:
         return replace(events, hint=hint)
 
     def unknown_hints(self) -> list[str]:
-        """The hinted objects that nobody has external it of."""
+        """The hinted objects that nobody has told it of."""
         state = self.state
         return [hint.object for hint in state.hints.values() if hint.object not in state.objects]
 

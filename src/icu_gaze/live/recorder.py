@@ -20,7 +20,7 @@ from icu_gaze.session.pipeline import Pipeline
 
 TOPICS = (
     *("people", "speech_level", "events", "focus", "gaze_role", "conversation_state"),
-    *("joint_trajectory", "joint_states", "saved_state"),
+    *("joint_trajectory", "joint_states", "saved_state", "utterances"),
 )
 
 
@@ -80,6 +80,8 @@ class Recorder:
         t, events, focus = decision.t, decision.events, decision.focus
         if decision.people:
             self.write("people", t, decision.people)
+        for said in (each for each in events.utterances if each.has_ended):
+            self.write("utterances", t, said)
         self.write("events", t, events)
         for topic, change, value in (
             ("gaze_role", focus.role, GazeRole(focus.stamp, focus.frame, focus.role)),

@@ -56,8 +56,9 @@ def attention_from_version_2(state: Any, stage: Any) -> Any:
     state["rules"]["exploring"]["has_turned"] = True
     floor = state["scene"]["floor"] = _renamed(state["scene"]["floor"], _FLOOR_NAMES)
     floor["circle"] = _renamed(floor["circle"], {"talk": "talk_share", "aside": "bystander_share"})
-    for name in ("unseen_voice", "last_voice_report"):
+    for name in ("unseen_voice", "last_voice_report", "involvement"):
         floor[name] = fresh["scene"]["floor"][name]
+    state["scene"]["events"]["utterances"] = []
     return state
 
 
@@ -91,6 +92,12 @@ def _untagged(data: Any, numbered: dict[int, Any]) -> Any:
 
 def _without(old: dict[str, Any], names: str) -> dict[str, Any]:
     return {name: value for name, value in old.items() if name not in names.split()}
+
+
+def evaluator_from_version_2(old: Any, stage: Any) -> Any:
+    """It kept the time of each look at the robot, where utterances are now followed."""
+    fresh = json.loads(to_json(type(stage)().state))["addressing"]
+    return old | {"addressing": fresh | _without(old["addressing"], "latest looked_at")}
 
 
 def _renamed(old: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:

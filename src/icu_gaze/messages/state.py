@@ -29,7 +29,9 @@ def restore(stage: EventEvaluator | SelectiveAttention, text: str) -> None:
             version, data = saved.get("version", 1), saved.get("state")
             if version == 1:
                 version, data = 2, migration.from_version_1(saved, stage)
-            if version == 2 and stage.state.VERSION == 3:
+            if version == 2 and name == "EventEvaluator":
+                version, data = 3, migration.evaluator_from_version_2(data, stage)
+            if version == 2:
                 version, data = 3, migration.attention_from_version_2(data, stage)
             if version != stage.state.VERSION:
                 raise InputError(f"its version is {version!r:.20}, so a later release wrote it")

@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,7 +28,9 @@ WANTED = (
     "from ELAN, give the .eaf file itself"
 )
 CONDUCT = ("speaking", "looking", "waving", "hand_raised", "grabbing")
-BEHAVIOURS = ("standing", *CONDUCT)
+BEHAVIOURS = ("standing", *CONDUCT, "addressing")
+AIMED = ("looking", "addressing")
+SLIP = 0.65  # a target this like a name is a slip, and not a thing
 DISTANCE, EYE_HEIGHT, SPACING = 1.5, 1.6, 0.5  # m, m and rad, for people who are given no place
 TIER = rf"(.+?)[ _.:-]+({'|'.join(BEHAVIOURS).replace('_', '[ _]')})"
 WIDEST_ARC = 2.6  # rad, over which those people are spread
@@ -68,10 +71,12 @@ def read_annotations(path: Path) -> list[Annotation]:
 
 
 def check_target(row: Annotation, people: Collection[str]) -> None:
-    """A slip in a name would otherwise pass for a look at something else."""
-    is_known = row.value != row.person and (row.value in (ROBOT, AWAY) or row.value in people)
-    if row.behaviour == "looking" and not is_known:
-        valid = [each for each in (*people, ROBOT, AWAY) if each != row.person]
+    """A slip in a name would otherwise pass for a look at a thing."""
+    if row.behaviour not in AIMED or (row.value in people and row.value != row.person):
+        return
+    valid = [each for each in (*people, ROBOT, AWAY) if each != row.person]
+    alike = get_close_matches(row.value.lower(), [each.lower() for each in valid], cutoff=SLIP)
+    if row.value not in valid and (alike or row.value == row.person):
         raise not_among("person", row.value, valid)
 
 
@@ -108,8 +113,13 @@ def scenario_of(rows: list[Annotation]) -> dict[str, Any]:
             elif placed and not _is_present(row, stays[row.person]):
                 comes, goes = stays[row.person]
                 raise InputError(f"{row.person} is standing only from {comes:g} to {goes:g} s")
-            elif row.behaviour != "looking" or row.value == ROBOT:
+            elif row.behaviour == "looking" and row.value in people:
+                looks = people[row.person].setdefault("looking_at", {})
+                looks.setdefault(row.value, []).append([row.start, row.end])
+            elif row.behaviour in CONDUCT and (row.behaviour != "looking" or row.value == ROBOT):
                 people[row.person].setdefault(row.behaviour, []).append([row.start, row.end])
+    if things := {row.value for row in rows if row.behaviour == "looking"} - {ROBOT, AWAY, *ids}:
+        warn_once(f"taking these for things, as no row has them: {', '.join(sorted(things)):.200}")
     beside: dict[str, list[Annotation]] = {}
     for row in (row for row in rows if row.place and row.behaviour != "standing"):
         beside.setdefault(row.person, []).append(row)
@@ -272,7 +282,7 @@ def _checked(row: Annotation) -> Annotation:
     if row.end <= row.start:
         raise InputError(f"it ends at {row.end:g} s, not after its start at {row.start:g} s")
     value = row.value.lower() if row.value.lower() in (ROBOT, AWAY) else row.value
-    if behaviour == "looking" and not value:
+    if behaviour in AIMED and not value:
         if person == ROBOT:
             raise InputError(f"the robot's look needs a target: a person, or {AWAY}")
         value = ROBOT

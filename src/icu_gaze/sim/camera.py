@@ -3,9 +3,11 @@
 import math
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, islice
 from random import Random
 
 from icu_gaze.core.geometry import Z_AXIS, Pose, Quat, Vec3
+from icu_gaze.core.looks import MOST_COMPANY, faced
 from icu_gaze.core.people import Keypoint
 from icu_gaze.perception.tracking.appearance import Appearance
 from icu_gaze.perception.tracking.detection import Detection, Sighting
@@ -14,7 +16,8 @@ from icu_gaze.sim.scenario import Scenario, ScriptedPerson
 
 ASPECT = 3 / 4
 STANDING_PULL = 0.3  # m/s; someone slower than this mostly keeps their body to the robot
-ASIDE = tuple(Quat.about(Z_AXIS, math.radians(d)) for d in (60, -60, 90, -90, 120, -120, 180))
+ASIDE = tuple(Quat.about(Z_AXIS, math.radians(d)) for d in (60, -60, 90, -90, 120, -120))
+DOWN = Vec3(0, 0, -2)
 CLEAR = math.radians(45)  # an unscripted head faces this far from the robot and every object
 
 
@@ -27,7 +30,6 @@ def sight(
     vfov = 2 * math.atan(ASPECT * math.tan(hfov / 2)) if hfov < math.pi else math.tau
     view = Sighting(t, "", camera, (), hfov, vfov, robot_eyes, on_head=setup.on_head)
     optical, noise, gauss = camera.inverse(), math.radians(setup.noise_deg), random.gauss
-    props = [prop.path.at(t) for prop in scenario.objects if prop.path.covers(t)]
 
     def measured(point: Vec3) -> Vec3:
         seen = optical.apply(point)
@@ -37,18 +39,10 @@ def sight(
         return Vec3(gauss(seen.x, spread), gauss(seen.y, spread), gauss(seen.z, spread))
 
     def detect(actor: ScriptedPerson, eyes: Vec3) -> Detection:
-        to_robot = (robot_eyes - eyes).unit()
-        chest = to_robot * STANDING_PULL + actor.path.velocity(t, window=1.0)
-        if point := actor.facing.point(t):
-            face = point - eyes
-        elif t in actor.looking:
-            face = to_robot
-        else:
-            face = _facing_nothing(chest, to_robot, [to_robot, *(prop - eyes for prop in props)])
-        body = _skeleton(actor, t, eyes, chest) if skeletons else ()
+        body = _skeleton(actor, t, eyes, _chest(actor, t, robot_eyes)) if skeletons else ()
         return Detection(
             measured(eyes),
-            optical.orientation @ Quat.facing(face),
+            optical.orientation @ facing(scenario, actor, t, robot_eyes),
             tuple(Keypoint(each.name, measured(each.position)) for each in body),
             speaking=t in actor.speaking,
             label=actor.id,
@@ -59,6 +53,32 @@ def sight(
     present = ((actor, actor.path.at(t)) for actor in scenario.people if actor.path.covers(t))
     seen = (detect(actor, eyes) for actor, eyes in present if view.eccentricity(eyes) <= 1)
     return replace(view, detections=tuple(seen))
+
+
+def facing(scenario: Scenario, actor: ScriptedPerson, t: float, robot_eyes: Vec3) -> Quat:
+    """A head must face somewhere, and should not seem to look at what the script does not say."""
+    eyes = actor.path.at(t)
+    if point := actor.facing.point(t):
+        return Quat.facing(point - eyes)
+    to_robot = (robot_eyes - eyes).unit()
+    if t in actor.looking:
+        return Quat.facing(to_robot)
+    present = (each for each in scenario.people if each is not actor and each.path.covers(t))
+    others = {each.id: each.path.at(t) - eyes for each in islice(present, MOST_COMPANY)}
+    for id_, when in actor.looking_at:
+        if t in when and (other := next(p for p in scenario.people if p.id == id_)).path.covers(t):
+            return Quat.facing(other.path.at(t) - eyes)
+    things = [to_robot, *(p.path.at(t) - eyes for p in scenario.objects if p.path.covers(t))]
+    aside = (turn.rotate(to_robot) for turn in ASIDE)
+    for way in chain([_chest(actor, t, robot_eyes)], aside):
+        if all(way.angle_to(each) > CLEAR for each in things) and not faced(way, to_robot, others):
+            return Quat.facing(way)
+    return Quat.facing(to_robot + DOWN)
+
+
+def _chest(actor: ScriptedPerson, t: float, robot_eyes: Vec3) -> Vec3:
+    to_robot = (robot_eyes - actor.path.at(t)).unit()
+    return to_robot * STANDING_PULL + actor.path.velocity(t, window=1.0)
 
 
 @lru_cache(maxsize=1000)
@@ -80,10 +100,3 @@ def _skeleton(actor: ScriptedPerson, t: float, eyes: Vec3, chest: Vec3) -> tuple
         left_hand=actor.left_hand.at(t) if actor.left_hand.covers(t) else None,
         right_hand=actor.right_hand.at(t) if actor.right_hand.covers(t) else None,
     )
-
-
-def _facing_nothing(chest: Vec3, to_robot: Vec3, things: list[Vec3]) -> Vec3:
-    """A head must face somewhere, and should not seem to look at what the script does not say."""
-    ways = (chest, *(turn.rotate(to_robot) for turn in ASIDE))
-    clear = (way for way in ways if all(way.angle_to(thing) > CLEAR for thing in things))
-    return next(clear, -to_robot)

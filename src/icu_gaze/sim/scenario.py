@@ -75,6 +75,8 @@ class ScriptedPerson:
     facing: Intervals = Intervals()
     left_hand: Path = Path()
     right_hand: Path = Path()
+    looking_at: tuple[tuple[str, Intervals], ...] = ()
+    """Other people, by id."""
 
 
 @dataclass(frozen=True)

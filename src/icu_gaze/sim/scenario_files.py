@@ -4,7 +4,7 @@ import math
 import pathlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from typing import Annotated, Any
 
@@ -52,6 +52,7 @@ class _Person:
     facing: AimedSpans = ()
     left_hand: TimedPoints = ()
     right_hand: TimedPoints = ()
+    looking_at: Mapping[str, Spans] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,9 @@ def parse_scenario(data: object) -> Scenario:
     objects = tuple(_prop(each, f"objects[{i}]") for i, each in enumerate(file.objects))
     ids = [person.id for person in people] + [prop.object.id for prop in objects]
     require_distinct(ids)
+    for i, each in enumerate(file.people):
+        for id_ in each.looking_at.keys() - (others := {p.id for p in people} - {each.id}):
+            raise InputError(f"people[{i}].looking_at names an {unknown('person', id_, others)}")
     base = _path(file.base.path, "base.path") if file.base.path else Scenario.base
     script = sorted(_script(file, ids), key=lambda timed: timed[0])
     return Scenario(file.duration, file.camera, people, objects, base, tuple(script))
@@ -149,8 +153,10 @@ def _person(entry: _Person, place: str) -> ScriptedPerson:
     conduct: dict[str, Any] = {
         key: (_path if key.endswith("_hand") else _intervals)(rows, f"{place}.{key}")
         for key, rows in vars(entry).items()
-        if key not in ("id", "position", "path")
+        if key not in ("id", "position", "path", "looking_at")
     }
+    looks = entry.looking_at.items()
+    conduct["looking_at"] = tuple((k, _intervals(v, f"{place}.looking_at.{k}")) for k, v in looks)
     return ScriptedPerson(entry.id, _whereabouts(entry, place), **conduct)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from icu_gaze.attention.conversation.circle import Circle
+from icu_gaze.attention.conversation.involvement import Involvement
 from icu_gaze.attention.scene_view import SceneView
 from icu_gaze.core.events import Event
 from icu_gaze.core.requests import Conversation, Speech
@@ -15,8 +16,7 @@ LONGEST_SPEECH = 10  # times `floor.speech_timeout`; a later expected end comes 
 GROUP_HOLD = 4  # times `floor.hold`, since a meeting outlasts longer silences than a chat
 MICROPHONE_TIMEOUT = 1.0  # seconds without a report from perception of whether it hears a voice
 OVERRUN = 2.0  # seconds; speech may last this much longer than it was expected to
-# Log odds, from a logistic fit to whom the listeners in six AMI meetings looked at.
-SPEAKS, HAS_TALKED, LOOKS = 1.7, 1.5, 1.1
+# Log odds, beside those of `Involvement`.
 IS_PARTNER = 0.1  # so that the gaze does not flicker between two who nearly tie
 IS_NAMED = 1.5  # by the dialogue; only someone who speaks to the robot overcomes this
 
@@ -42,6 +42,7 @@ class Floor:
     decks: dict[str, list[int]] = field(default_factory=dict)
     """For the even draws that time the gaze."""
     circle: Circle = field(default_factory=Circle)
+    involvement: Involvement = field(default_factory=Involvement)
     requested: Conversation = Conversation()
     """The last message on the topic `conversation`, unchanged."""
     dialogue: Conversation = Conversation()
@@ -108,6 +109,7 @@ class Floor:
         named = self.dialogue.partner if self.dialogue.partner in scene.people else ""
         in_dialogue = self.dialogue.state not in ("idle", "asleep")
         self.circle.observe(scene, cues, named, in_dialogue)
+        self.involvement.observe(scene.people, scene.events.head.position, scene.dt)
         members = (scene.people[id_] for id_ in self.circle.members)
         self.speakers = [each.id for each in members if each.visible and each.speaking]
         if not self.partner:
@@ -127,12 +129,11 @@ class Floor:
 
     def merit(self, id_: str, scene: SceneView, partner: str = "", named: str = "") -> float:
         """How likely a person in the robot's place would be to look at them, as log odds."""
-        person, talk_share = scene.people[id_], self.circle.talk_share[id_]
-        speaks, looks = person.visible and person.speaking, person.visible and person.looking
+        talk_share = self.circle.talk_share[id_]
         favour = IS_PARTNER * (id_ == partner) + IS_NAMED * (id_ == named)
-        if speaks and len(self.speakers) > 1:  # two who go on at once are heard in turn
+        if id_ in self.speakers and len(self.speakers) > 1:  # two at once are heard in turn
             favour -= scene.share(id_) * max(0.0, 2 * talk_share - 1)
-        return SPEAKS * speaks + HAS_TALKED * talk_share + LOOKS * looks + favour
+        return self.involvement.log_odds(id_, scene.params.partner) + favour
 
     def _expire(self, scene: SceneView) -> None:
         if self.dialogue.state == "asleep":

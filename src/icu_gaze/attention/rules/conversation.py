@@ -22,6 +22,7 @@ REASONS = {
 }
 GLANCE = 0.7  # seconds
 LULL = 6  # times as often it glances round while nobody else speaks
+CLOSE = 0.5  # log odds
 WAIT_WORTH = 20  # seconds of waiting for a glance that count as much as looking at the robot
 
 
@@ -43,7 +44,10 @@ class TurnTaking(Rule):
         if attended or id_ not in scene.people:
             return _change_role(scene)
         duration = max(params.turn_time, _draw(scene, at_partner=True))
-        return (Look(partner_event(id_, scene), Rank.SOCIAL, REASONS[why], duration),)
+        reason = REASONS[why]
+        if why == "attended":
+            reason += f": {scene.floor.involvement.reason(id_, scene.params.partner)}"
+        return (Look(partner_event(id_, scene), Rank.SOCIAL, reason, duration),)
 
 
 def partner_event(partner: str, scene: Scene) -> Event:
@@ -73,9 +77,7 @@ def next_look(event: Event, scene: Scene) -> Look:
         other = max(unseen, key=scene.waited)
         return _glance(other, event, scene, "may be speaking, out of view", params.group_glance)
     floor = scene.floor
-    period = params.glance_period / (1 if floor.speakers else LULL)
-    is_due = scene.t - floor.last_glance >= period
-    others = [id_ for id_ in floor.circle.members if id_ != partner and is_due]
+    others = [id_ for id_ in floor.circle.members if _is_due_a_glance(id_, partner, scene)]
     if params.model == "random" and not (others and scene.target == partner):
         return _look(event, scene, params.random_period, _aversion(scene))
     was_at_partner = scene.look and scene.target == partner and not any(scene.look.aversion)
@@ -87,6 +89,16 @@ def next_look(event: Event, scene: Scene) -> Look:
     other = max(others, key=lambda id_: floor.merit(id_, scene) + scene.waited(id_) / WAIT_WORTH)
     duration = min(around(scene.random("talk"), GLANCE, 0.25), params.group_glance)
     return _glance(other, event, scene, "a glance at another participant", duration)
+
+
+def _is_due_a_glance(id_: str, partner: str, scene: Scene) -> bool:
+    """Soon in a lull, if they are nearly as involved as the partner, and otherwise seldom."""
+    floor, period = scene.floor, scene.params.conversation.glance_period
+    since = scene.t - floor.last_glance
+    if id_ == partner or since < period / LULL:
+        return False
+    is_close = floor.merit(partner, scene) - floor.merit(id_, scene) < CLOSE
+    return (is_close and not floor.speakers) or min(since, scene.waited(id_) / 2) >= period
 
 
 def _glance(id_: str, held: Event, scene: Scene, reason: str, duration: float) -> Look:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
-from icu_gaze.core.events import Events
+from icu_gaze.core.events import Events, Utterance
 from icu_gaze.core.focus import Focus, GazeRole
 from icu_gaze.core.geometry import Pose
 from icu_gaze.core.requests import Conversation
@@ -23,10 +23,13 @@ def live_run(bag: Bag, head: Head) -> Iterator[Decision | Tick]:
     events, commanded, measured = Events(0.0, "", Pose(), Pose()), dict(head.rest), dict(head.rest)
     conversation = Conversation()
     topics = "events", "conversation_state", "focus", "joint_states", "joint_trajectory"
-    for record in bag.records(topics):
+    said: list[Utterance] = []
+    for record in bag.records((*topics, "utterances")):
         t = record.t - start
         if record.topic == "events":
             events = bag.value(record, Events)
+        elif record.topic == "utterances":
+            said.append(bag.value(record, Utterance))
         elif record.topic == "conversation_state":
             conversation = read(bag.decode(record), Conversation)
         elif record.topic == "focus":
@@ -34,8 +37,10 @@ def live_run(bag: Bag, head: Head) -> Iterator[Decision | Tick]:
             changes = bisect_right(roles, focus.stamp, key=lambda each: each.stamp)
             role = roles[changes - 1].role if changes else "" if roles else role_of(focus.reason)
             focus = replace(focus, stamp=focus.stamp - start, role=role, conversation=conversation)
-            yield Decision(t, events, focus)
-            events = replace(events, engagement=())
+            yield Decision(
+                t, replace(events, stamp=focus.stamp + start, utterances=(*said,)), focus
+            )
+            events, said = replace(events, engagement=()), []
         elif record.topic == "joint_states":
             message = bag.decode(record)
             measured.update(zip(message.name, map(float, message.position), strict=False))

@@ -4,7 +4,7 @@ import csv
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -14,16 +14,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from icu_gaze.core.errors import InputError
+from icu_gaze.core.errors import InputError, not_among
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.system.limits import LARGEST_URDF, read_file
 from icu_gaze.core.system.spreadsheets import text_of
 from icu_gaze.messages.migration import role_of
-from icu_gaze.recording.runs.writer import FROM_FACE, TERMS, write_run
+from icu_gaze.recording.runs.writer import FROM_FACE, MARKS, TERMS, write_run
 
 Row = dict[str, str]
 Columns = dict[str, NDArray[np.float64]]
 NOTHING, AWAY = "(nothing)", "(looking away)"
+NAMES = {"target", "id", "person", "user", "partner", "role", "gesture"}  # never numbers
 SHUT = 0.7  # of the lids' way; no expression lowers them this far
 
 
@@ -40,6 +41,17 @@ def rows(path: Path, needed: str = "t") -> Iterator[Row]:
         raise InputError(f"{path}: {error.strerror}") from None
     except (UnicodeDecodeError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def typed_rows(path: Path, needed: str = "t") -> list[dict[str, Any]]:
+    """For a data frame: a column of numbers holds floats, with None where a cell is empty."""
+    table: list[dict[str, Any]] = list(rows(path, needed))
+    for column in (table[0].keys() if table else set()) - NAMES:
+        with suppress(ValueError):
+            numbers = [float(row[column]) if row[column] else None for row in table]
+            for row, number in zip(table, numbers, strict=True):
+                row[column] = number
+    return table
 
 
 class FocusRow(NamedTuple):
@@ -74,6 +86,13 @@ class EventRow(NamedTuple):
     """The force, and each term that it has times its weight."""
 
 
+class UtteranceRow(NamedTuple):
+    person: str
+    start: float
+    end: float
+    to_robot: float
+
+
 class Run:
     """One run. Each file is read when it is first needed."""
 
@@ -83,6 +102,15 @@ class Run:
 
     def rows(self, file: str) -> Iterator[Row]:
         return rows(self.folder / file)
+
+    def table(self, name: str) -> list[dict[str, Any]]:
+        """The rows of one of its CSV files, such as `people`."""
+        if f"{name}.csv" not in MARKS:
+            raise not_among("table", name, [f[:-4] for f in MARKS if f.endswith(".csv")])
+        return typed_rows(self.folder / f"{name}.csv", "person" if name == "utterances" else "t")
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return iter(self.table("focus"))
 
     @contextmanager
     def parsing(self) -> Iterator[None]:
@@ -111,6 +139,17 @@ class Run:
     def events(self) -> list[EventRow]:
         with self.parsing():
             return list(map(_event_row, self.rows("events.csv")))
+
+    @cached_property
+    def utterances(self) -> list[UtteranceRow]:
+        """The releases before this file have none."""
+        if not (file := self.folder / "utterances.csv").exists():
+            return []
+        with self.parsing():
+            return [
+                UtteranceRow(row["person"], *(float(row[n]) for n in UtteranceRow._fields[1:]))
+                for row in rows(file, "to_robot")
+            ]
 
     @cached_property
     def joints(self) -> Columns:

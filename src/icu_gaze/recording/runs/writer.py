@@ -26,6 +26,7 @@ from icu_gaze.session.pipeline import Pipeline
 MARKS = {
     "focus.csv": b"t,target,kind,force,",
     "engagement.csv": b"t,person,change",
+    "utterances.csv": b"person,start,end,to_robot",
     "events.csv": b"t,target,kind,force,",
     "people.csv": b"t,id,distance,",
     "commands.csv": b"t,",
@@ -88,6 +89,7 @@ def write_run(
     headers = {
         "focus": [*FOCUS.split(), "role", "gesture", "state", "partner"],
         "engagement": ["t", "person", "change"],
+        "utterances": ["person", "start", "end", "to_robot"],
         "events": [*EVENTS.split(), *(f"{t}_{part}" for t in TERMS for part in ("f", "weight"))],
         "people": [*PEOPLE.split(), *FROM_FACE],
         "commands": ["t", *joints],
@@ -178,6 +180,9 @@ def _rows(record: Decision | Tick, joints: Sequence[str]) -> Iterator[tuple[str,
     yield "focus", [*row, focus.conversation.state, focus.conversation.partner]
     for each in record.events.engagement:
         yield "engagement", [t, each.person, each.change]
+    since = focus.stamp - record.events.stamp  # a bag's stamps do not count from its start
+    for said in (each for each in record.events.utterances if each.has_ended):
+        yield "utterances", [said.person, said.start + since, said.end + since, said.to_robot]
     for place, claim in enumerate(focus.claims):
         event = claim.event
         row = [t, event.target, event.kind, event.force, int(place == 0), event.cause, event.user]

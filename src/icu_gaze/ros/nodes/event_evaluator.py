@@ -24,6 +24,8 @@ from icu_gaze.ros.runtime.node import LATCHED, IcuNode
 from icu_gaze.ros.runtime.tf import listen_to_tf
 from icu_gaze.ros.runtime.watchdog import Watchdog
 
+ESTIMATE_PERIOD = 0.1  # seconds between reports of an utterance that goes on
+
 
 class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
     """The `event_evaluator` node."""
@@ -43,6 +45,8 @@ class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
         self._engagement = self.create_publisher(msg.Engagement, "engagement", 100)
         self._affect = self.create_publisher(msg.Affect, "affect", LATCHED)
         self._addressing = self.create_publisher(msg.Addressing, "addressing", LATCHED)
+        self._utterances = self.create_publisher(msg.Utterance, "utterances", 100)
+        self._running = self.create_publisher(msg.Utterance, "utterances/running", 100)
         self._signals = self.create_publisher(msg.Signal, SHARED_TOPIC, 100)
         self._watchdog = Watchdog(self, "people", lambda: self.params.input_timeout, self._idle)
         self.listen(msg.People, "people", self._see, raw=True)
@@ -69,6 +73,7 @@ class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
     def _reset(self) -> None:
         self._evaluator = EventEvaluator(self.params, self._name)
         self._inputs.reset()
+        self._estimate_due = 0.0
         self._felt: Affect | None = None
         self._addressed: tuple[str, ...] | None = None
 
@@ -100,6 +105,11 @@ class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
             self._addressed = events.addressing
             change = Addressers(events.stamp, events.frame, events.addressing)
             self._addressing.publish(to_message(change, "icu_head/Addressing"))
+        if is_due := events.stamp >= self._estimate_due:
+            self._estimate_due = events.stamp + ESTIMATE_PERIOD
+        for said in events.utterances:
+            if said.has_ended or is_due or said.start == events.stamp:
+                (self._utterances if said.has_ended else self._running).publish(to_message(said))
         for signal in events.signals:
             self._signals.publish(to_message(signal))
         affect = events.affect
