@@ -6,9 +6,6 @@ python examples/receptionist.py --voice en_US-ljspeech-medium.onnx --chat URL --
 
 import argparse
 import os
-import tempfile
-import time
-import wave
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -25,22 +22,19 @@ History = list[dict[str, str]]
 
 
 def microphone(robot: Robot, visitor: str) -> Iterator[np.ndarray]:
-    """Each thing that the visitor says to the robot, until they leave."""
+    """Each thing that is said to the robot, until the visitor leaves."""
     import sounddevice
 
     while visitor in robot.engaged():
-        chunks, spoke = [], None
+        chunks, said = [], None
         with sounddevice.InputStream(RATE, channels=1) as stream:
-            while visitor in robot.engaged() and len(chunks) < 10 * LONGEST:
-                chunks.append(stream.read(RATE // 10)[0][:, 0])
-                if visitor in robot.addressing():
-                    spoke = time.monotonic()
-                elif spoke is None:
-                    del chunks[:-10]  # the head notices speech a moment after it begins
-                elif time.monotonic() - spoke > PAUSE:
-                    break
-        if spoke:
-            yield np.hstack(chunks)
+            began = robot.time()
+            while visitor in robot.engaged() and not (said and robot.time() - said.end > PAUSE):
+                chunks = [*chunks[-10 * LONGEST if said else -10 :], stream.read(RATE // 10)[0]]
+                latest = robot.who_spoke(max(began, robot.time() - PAUSE))
+                said = latest if latest and latest.to_robot >= 0.5 else said
+        if said:
+            yield np.vstack(chunks)[:, 0]
 
 
 def recorded(wav: Path) -> Iterator[np.ndarray]:
@@ -64,17 +58,12 @@ def chat(url: str, model: str) -> Callable[[History], str]:
     return lambda said: ask(model=model, messages=said, max_tokens=60).choices[0].message.content
 
 
-def piper(path: str, file: Path) -> Callable[[str], Path]:
+def piper(path: str) -> Callable[[str], tuple[Iterator[bytes], int]]:
     from piper import PiperVoice
 
     voice = PiperVoice.load(path)
-
-    def speak(text: str) -> Path:
-        with wave.open(str(file), "wb") as out:
-            voice.synthesize_wav(text, out)
-        return file
-
-    return speak
+    rate = voice.config.sample_rate
+    return lambda text: ((part.audio_int16_bytes for part in voice.synthesize(text)), rate)
 
 
 def converse(
@@ -93,6 +82,7 @@ def converse(
             robot.feel("confused")
             say(PARDON)
             continue
+        history[0]["content"] = f"{ROLE} {robot.describe()}"
         history.append({"role": "user", "content": text})
         history.append({"role": "assistant", "content": answer(history) or PARDON})
         print(f"visitor: {text}\nrobot: {history[-1]['content']}", flush=True)
@@ -109,12 +99,12 @@ if __name__ == "__main__":
     parser.add_argument("--question", type=Path, help="a WAV file, in place of the microphone")
     parser.add_argument("--mute", action="store_true", help="move the mouth, but play no sound")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Robot() as robot:
-        speak = piper(args.voice, Path(folder, "answer.wav"))
+    with Robot() as robot:
+        speak = piper(args.voice)
         models = whisper(args.whisper), chat(args.chat, args.model)
         while visitor := robot.wait_for_engagement():
             robot.set_state("listening", partner=visitor)
             asked = recorded(args.question) if args.question else microphone(robot, visitor)
-            converse(robot, asked, *models, lambda text: robot.say(speak(text), play=not args.mute))
+            converse(robot, asked, *models, lambda s: robot.say(*speak(s), play=not args.mute))
             if args.question:
                 break

@@ -1,5 +1,6 @@
 import os
 import wave
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,13 @@ def graph(tmp_path):
     graph = Graph(tmp_path)
     yield graph
     graph.close()
+
+
+def pytest_ignore_collect(collection_path):
+    """Each framework needs an environment of its own, which `make integrations-check` builds."""
+    if collection_path.parent.name == "integrations" and collection_path.stem.startswith("test_"):
+        return not find_spec(collection_path.stem.removeprefix("test_")) or None
+    return None
 
 
 def pytest_collection_modifyitems(items):

@@ -41,7 +41,9 @@ from icu_gaze.perception.tracking.tracker import Tracker
 from icu_gaze.perception.video.camera import Camera
 from icu_gaze.perception.video.frame import Depth, Frame
 from icu_gaze.recording.runs.reader import Run
+from icu_gaze.session.notices import RobotEvent
 from icu_gaze.session.pipeline import Pipeline
+from icu_gaze.session.speech import Speaker, Spoken
 
 __all__ = [
     "Affect",
@@ -94,6 +96,7 @@ __all__ = [
     "Ray",
     "Reach",
     "Robot",
+    "RobotEvent",
     "Rule",
     "Run",
     "Runner",
@@ -101,8 +104,10 @@ __all__ = [
     "SelectiveAttention",
     "Sighting",
     "Sound",
+    "Speaker",
     "Speech",
     "SpeechLevel",
+    "Spoken",
     "Task",
     "TaskProgress",
     "Term",

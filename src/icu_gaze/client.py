@@ -28,7 +28,7 @@ class Robot(Controls):
         from icu_gaze.ros.client_link import ClientLink
 
         super().__init__()
-        self._link = ClientLink(namespace, self._changed)
+        self._link = ClientLink(namespace, self._changed, self._observe)
         self._heard = self._link.heard
         self._thread = threading.Thread(target=self._spin, daemon=True)
         self._thread.start()
@@ -37,18 +37,21 @@ class Robot(Controls):
             place = "/" + namespace.strip("/")
             raise InputError(f"no head answers in '{place}'; icu doctor says why")
 
-    def addressing(self) -> list[str]:
-        return list(self._heard["addressing"].people)
-
     def state(self) -> Conversation:
         return read(self._heard["conversation_state"], Conversation)
+
+    def time(self) -> float:
+        return self._link.time()
 
     def tell(self, message: Conversation | Gesture | Emotion | SpeechLevel) -> None:
         if not self._closed:
             self._link.publish(message)
 
     def _events(self) -> Events:
-        return read(self._heard["events"], Events)
+        return self._link.events
+
+    def _share_name(self, id_: str, name: str) -> None:
+        self._link.share_name(id_, name)
 
     def _gestures(self) -> Sequence[str]:
         self._answer(lambda: "profile" in self._heard, PATIENCE)

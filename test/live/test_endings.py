@@ -1,5 +1,6 @@
 """What is left when a live run is cut short, and what it says when something fails."""
 
+import itertools
 import resource
 import signal
 import subprocess
@@ -119,10 +120,12 @@ def test_a_live_run_is_set_aside_by_the_next_and_its_policys_failure_is_named(
 
 
 @pytest.mark.parametrize("newer", ["thinking", "asleep", "speaking", "another speech"])
-def test_a_speech_that_ends_leaves_a_newer_state_alone(hum, newer, monkeypatch):
-    monkeypatch.setattr("icu_gaze.session.controls.MOUTH_LEAD", 1000)  # only a hush ends it
+def test_a_speech_that_ends_leaves_a_newer_state_alone(newer):
+    endless = itertools.repeat(bytes(16000))
     with Runner([]) as robot:
-        first, second = (Thread(target=lambda: robot.say(hum, play=False)) for _ in range(2))
+        first, second = (
+            Thread(target=lambda: robot.say(endless, 16000, play=False)) for _ in range(2)
+        )
         first.start()
         until(lambda: robot.state().state == "speaking")
         if newer == "another speech":

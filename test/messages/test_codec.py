@@ -10,7 +10,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 from support.messages import trajectory_to_message
 
 from icu_gaze.core.errors import InputError
-from icu_gaze.core.events import Engagement, Events, Utterance
+from icu_gaze.core.events import Engagement, Events, Pointing, Utterance
 from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.people import People, Person
@@ -55,12 +55,23 @@ def any_value(hint, random):
 
 @pytest.mark.parametrize(
     "kind",
-    [People, Events, Focus, Objects, TaskProgress, Speech, Engagement, PuzzleState, Utterance],
+    [
+        People,
+        Events,
+        Focus,
+        Objects,
+        TaskProgress,
+        Speech,
+        Engagement,
+        PuzzleState,
+        Utterance,
+        Pointing,
+    ],
 )
 def test_every_value_survives_the_wire(kind):
     random = Random(0)
     own_topics = {Focus: {"role": "", "conversation": Conversation()}, Events: {"addressing": ()}}
-    own_topics[Events]["utterances"] = ()
+    own_topics[Events] |= {"utterances": (), "pointing": ()}
     own_topics[People] = {"unseen_voice": None}
     apart = own_topics.get(kind, {})
     for _ in range(30):

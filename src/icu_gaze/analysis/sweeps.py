@@ -151,7 +151,11 @@ def _settings(base: str | Path | None, condition: Condition) -> dict[str, dict[s
 def _record(sweep: Sweep, settings: dict[str, Any], *, continued: bool) -> None:
     """What made the table, beside it. Rows of two different experiments must not mix."""
     file, source = sweep.out.with_name(f"{sweep.out.name}.json"), Path(sweep.source)
-    made: dict[str, object] = {"version": __version__, "source": source.name, "sha256": _digest(source)}
+    made: dict[str, object] = {
+        "version": __version__,
+        "source": source.name,
+        "sha256": _digest(source),
+    }
     made |= {"head": sweep.head, "head_sha256": _digest(Path(sweep.head)) if sweep.head else ""}
     made |= {"human_sha256": _digest(sweep.human)} if sweep.human else {}
     settings, contents = json.loads(json.dumps(settings)), _contents(sweep.head, settings)

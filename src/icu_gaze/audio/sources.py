@@ -17,6 +17,7 @@ from icu_gaze.core.system.limits import LARGEST_SOUND, read_file
 from icu_gaze.core.system.media import open_media
 
 RATES = 8000, 384000  # hertz
+COMPRESSED = "mp3,ogg,flac"
 JITTER = 0.005  # seconds by which a file may round its stamps
 WAV_HEADER = re.compile(rb"RIFF.{4}WAVE", re.DOTALL)
 
@@ -28,24 +29,46 @@ def read_wav(path: Path) -> tuple[Samples, int]:
 
 
 def read_channels(path: Path) -> tuple[Samples, int]:
-    """The samples and the rate. A speech server's file may be several, one after another."""
+    """The samples and the rate."""
     with located(path):
-        content = read_file(path, LARGEST_SOUND)
-        starts = [header.start() for header in WAV_HEADER.finditer(content)]
-        if starts[:1] != [0]:
-            raise InputError("not a WAV file")
-        pieces = [_read_piece(content[a:b]) for a, b in pairwise([*starts, len(content)])]
-        if len({(samples.shape[1], rate) for samples, rate in pieces}) > 1:
-            raise InputError("its pieces differ in their rate or their channels")
-        samples, rate = np.concatenate([samples for samples, _ in pieces]), pieces[0][1]
-        if not (len(samples) and RATES[0] <= rate <= RATES[1]):
-            raise InputError("holds no sound at a rate from 8 to 384 kHz")
+        samples, rate = sound_in(content := read_file(path, LARGEST_SOUND))
+    last = max((header.start() for header in WAV_HEADER.finditer(content)), default=None)
     # A recorder that streams cannot know the size, and writes a huge one.
-    claimed = starts[-1] + 8 + int.from_bytes(content[starts[-1] + 4 :][:4], "little")
+    claimed = 0 if last is None else last + 8 + int.from_bytes(content[last + 4 :][:4], "little")
     if len(content) + len(b"RIFFsize") < claimed <= LARGEST_SOUND:
         share = len(content) / claimed
         warn_once(f"{path} ends early, after {share:.0%} of its sound: it is cut short")
     return samples, rate
+
+
+def sound_in(content: bytes) -> tuple[Samples, int]:
+    """A file's samples and rate. A speech server's WAV may be several, one after another."""
+    starts = [header.start() for header in WAV_HEADER.finditer(content)]
+    if starts[:1] == [0]:
+        pieces = [_read_piece(content[a:b]) for a, b in pairwise([*starts, len(content)])]
+    else:
+        pieces = [_read_compressed(content)]
+    if len({(samples.shape[1], rate) for samples, rate in pieces}) > 1:
+        raise InputError("its pieces differ in their rate or their channels")
+    samples, rate = np.concatenate([samples for samples, _ in pieces]), pieces[0][1]
+    if not (len(samples) and RATES[0] <= rate <= RATES[1]):
+        raise InputError("holds no sound at a rate from 8 to 384 kHz")
+    return samples, rate
+
+
+def _read_compressed(content: bytes) -> tuple[Samples, int]:
+    from av import FFmpegError
+
+    try:
+        with open_media(BytesIO(content), options={"format_whitelist": COMPRESSED}) as container:
+            sound, frames, size = container.streams.audio[0], [], 0
+            for frame in container.decode(sound):
+                frames.append(frame)
+                if (size := size + 2 * frame.samples * frame.layout.nb_channels) > LARGEST_SOUND:
+                    raise InputError(f"it unpacks to over {LARGEST_SOUND / 1e6:.0f} MB")
+            return samples_of(frames, sound.layout.nb_channels), sound.rate
+    except (FFmpegError, IndexError):
+        raise InputError("not a WAV file, nor MP3, Ogg or FLAC") from None
 
 
 def _read_piece(content: bytes) -> tuple[Samples, int]:

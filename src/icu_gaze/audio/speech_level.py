@@ -1,5 +1,6 @@
 """The loudness of the robot's own speech, at the pace at which it plays."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -33,19 +34,25 @@ class SpeechMeter:
 
     def __init__(self) -> None:
         self._pieces: deque[_Piece] = deque()
+        self._end = -math.inf
 
     def stop(self) -> None:
         self._pieces.clear()
+        self._end = -math.inf
 
     def add(self, samples: Samples, rate: int, now: float) -> None:
         """Sound that plays after what came before, or else from now. None at all stops it."""
         if not len(samples):
             self.stop()
             return
-        end = max(now, self._pieces[-1].end if self._pieces else now) + len(samples) / rate
+        end = max(now, self._end) + len(samples) / rate
         if end - now > LONGEST:
             raise InputError(f"more than {LONGEST:g} s of sound would be waiting")
+        self._end = end
         self._pieces.append(_Piece(end, rate, samples.reshape(len(samples), -1).mean(axis=1)))
+
+    def left(self, now: float) -> float:
+        return max(0.0, self._end - now)
 
     def level(self, now: float) -> float | None:
         """The RMS amplitude of what plays now, from 0 to 1. None once it is over."""
@@ -55,6 +62,8 @@ class SpeechMeter:
         if not pieces:
             return None
         end, rate, samples = pieces[0]
+        if end - now > len(samples) / rate + WINDOW:  # it has not begun
+            return 0.0
         size = round(WINDOW * rate)
         start = len(samples) - max(round((end - now) * rate), size)
         return float(np.sqrt(np.mean(samples[max(start, 0) :][:size] ** 2)))

@@ -6,7 +6,7 @@ from typing import Literal
 from icu_gaze.core.emotions import Affect
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose, Vec3
-from icu_gaze.core.people import Person
+from icu_gaze.core.people import Person, Ray
 from icu_gaze.core.signals import Belief, Signal, Stage
 from icu_gaze.core.system.limits import LONGEST_GAZE, MOST_TERMS, at_most
 from icu_gaze.core.task import Hint, ObjectOfInterest
@@ -107,6 +107,18 @@ class Utterance:
 
 
 @dataclass(frozen=True, slots=True)
+class Pointing:
+    """Someone points along a ray, most likely at this spot."""
+
+    stamp: float
+    frame: str
+    person: str
+    ray: Ray
+    spot: Vec3
+    object: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Engagement:
     """A change in whether one person is dealing with the robot."""
 
@@ -149,7 +161,9 @@ class Events:
     addressing: tuple[str, ...] = ()
     """Those who speak to the robot now. Not in the message: it has a topic of its own."""
     utterances: tuple[Utterance, ...] = ()
-    """Those that go on or have just ended. These too have a topic of their own."""
+    """Those that go on or have just ended."""
+    pointing: tuple[Pointing, ...] = ()
+    """These two also have topics of their own."""
 
     def stand_in(self, stamp: float) -> "Events":
         """For a later step, when no more have come."""

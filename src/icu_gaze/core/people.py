@@ -16,6 +16,8 @@ KEYPOINTS = (
     "left_hip",
     "right_hip",
 )
+POINTED_AT = "pointed_at"
+"""One more keypoint, where a depth camera has found a surface along the pointing ray."""
 
 
 @dataclass(frozen=True, slots=True)

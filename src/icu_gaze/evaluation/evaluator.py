@@ -1,5 +1,6 @@
 """The event evaluator: people, objects and tasks in; events with forces out."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, TypeVar
@@ -8,8 +9,8 @@ from icu_gaze.config.inbox import Inbox
 from icu_gaze.config.plugins import Plugins
 from icu_gaze.core.chance import stream
 from icu_gaze.core.emotions import Emotion
-from icu_gaze.core.events import ADDRESSED, Engagement, Event, Events, ExternalEvent
-from icu_gaze.core.geometry import Pose
+from icu_gaze.core.events import ADDRESSED, Engagement, Event, Events, ExternalEvent, Pointing
+from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.people import People
 from icu_gaze.core.requests import Conversation, Speech
 from icu_gaze.core.signals import Signal
@@ -24,6 +25,7 @@ from icu_gaze.evaluation.force import anticipation_terms, force
 from icu_gaze.evaluation.motion import motion_events
 from icu_gaze.evaluation.params import EvaluatorParams
 from icu_gaze.evaluation.percepts import Percepts
+from icu_gaze.evaluation.pointing import pointings
 from icu_gaze.evaluation.reaching import Reaches
 from icu_gaze.evaluation.sound import sound_events
 from icu_gaze.evaluation.staged.agent import Agent
@@ -122,12 +124,13 @@ class EventEvaluator:
             consumed=consumed,
             addressing=state.addressing.people,
             utterances=utterances,
+            pointing=tuple(pointings(percepts, math.radians(params.showing.cone_deg))),
         )
         self.unplaced = []
         if params.study.condition == "idle":
             state.hints.clear()
             return replace(events, affect=state.feelings.state())
-        endogenous = (*self._cues(percepts), *self._acts(percepts, acts))
+        endogenous = (*self._cues(percepts, events.pointing), *self._acts(percepts, acts))
         events = replace(
             events,
             events=endogenous + events.events,
@@ -164,16 +167,22 @@ class EventEvaluator:
         if sounds:
             yield from sound_events(percepts, sounds[-1], self.params.sound)
 
-    def _cues(self, percepts: Percepts) -> Iterator[Event]:
-        cues: list[TaskProgress] = []
-        if self.params.social.enabled:
-            cues += self.state.social.step(percepts, self.params.social)
-        if self.params.showing.enabled:
-            cues += self.state.showing.step(percepts, self.params.showing)
-        for cue in cues:
-            addressed = not cue.object and cue.user in self.state.addressing.people
+    def _cues(self, percepts: Percepts, pointing: tuple[Pointing, ...]) -> Iterator[Event]:
+        params, state = self.params, self.state
+        cues: list[tuple[TaskProgress, Vec3 | None]] = []
+        if params.social.enabled:
+            cues += ((each, None) for each in state.social.step(percepts, params.social))
+        if params.showing.enabled:
+            engaged = state.engagements.engaged
+            cues += state.showing.step(percepts, pointing, engaged, params.showing)
+        for cue, spot in cues:
             for event in self._anticipate(percepts, cue, social=True):
-                yield replace(event, terms=(*event.terms, ADDRESSED)) if addressed else event
+                if spot:
+                    yield replace(event, target="", position=spot)
+                elif not cue.object and cue.user in state.addressing.people:
+                    yield replace(event, terms=(*event.terms, ADDRESSED))
+                else:
+                    yield event
 
     def _external(self, percepts: Percepts, external: list[ExternalEvent]) -> Iterator[Event]:
         self.unknown_targets = []

@@ -31,7 +31,9 @@ from icu_gaze.session.controls import Controls
 from icu_gaze.session.loop import Body, Decision, Session, Sink, Tick
 from icu_gaze.session.pipeline import Message
 from icu_gaze.session.settings import Settings
+from icu_gaze.session.speech import Speaker
 from icu_gaze.sim.servos import Servos
+from icu_gaze.web import access
 from icu_gaze.web.screen import Screen, is_drawn
 
 Source = str | int | Path | Images
@@ -59,9 +61,10 @@ class Runner(Controls):
         view: bool = False,
         port: int | None = None,
         bag: str | Path | None = None,
+        speaker: Speaker | None = None,
         record: bool = False,
     ) -> None:
-        super().__init__()
+        super().__init__(speaker)
         named: dict[str, dict[str, object]] = {
             "expression": _texts(head=head),
             "servo_driver": _texts(servos=servos),
@@ -90,7 +93,10 @@ class Runner(Controls):
                     self._open_camera(link, camera, body)
             self._open_sound(microphone is not None, None if mute else main)
             self.screen = self._open_screen(opened) if self._is_drawn(screen) else None
-            self.view = self._open_view(opened) if view else None
+            self.view = self.socket = ""
+            """Their addresses, if they are served."""
+            if view or port is not None:
+                self._serve(opened, view)
             try:
                 opened.enter_context(reachable(self.parts))
             except OSError as error:
@@ -140,9 +146,6 @@ class Runner(Controls):
             except Empty:
                 continue
 
-    def addressing(self) -> list[str]:
-        return list(self._events().addressing)
-
     def state(self) -> Conversation:
         return self._latest().focus.conversation
 
@@ -163,6 +166,9 @@ class Runner(Controls):
         outcome = self._wait(lambda: self._outcomes.pop(look.id, None), None)
         self._latest()
         return outcome or Outcome("cancelled")
+
+    def _share_name(self, id_: str, name: str) -> None:
+        """The view reads `names` itself."""
 
     def _shut_down(self) -> None:
         self._clock.stopped.set()
@@ -254,16 +260,24 @@ class Runner(Controls):
         part.adopt = partial(setattr, screen, "params")
         return screen
 
-    def _open_view(self, opened: ExitStack) -> str:
-        """Returns its address."""
-        from icu_gaze.live.view import LiveView  # viser is slow to load
+    def _serve(self, opened: ExitStack, has_view: bool) -> None:
+        """The socket shares the view's port and its rules of access."""
+        from icu_gaze.web.robot_socket import PATH, RobotSocket
 
-        self._part("view")
-        view = LiveView(self.parts, self.head, self._source)
-        opened.callback(view.site.server.stop)
-        self._sinks.append(view.follow)
-        self._loops.append(partial(view.show, self._clock.stopped))
-        return view.site.url
+        params = self._part("view").params
+        door = access.Door(params)
+        socket = RobotSocket(self, door.names, params.origins.split(), door.read_only)
+        self.socket = door.url.replace("http", "ws", 1) + PATH
+        if has_view:
+            from icu_gaze.live.view import LiveView  # viser is slow to load
+
+            view = LiveView(self.parts, self.head, self._source, door, socket)
+            opened.callback(view.site.server.stop)
+            self._sinks.append(view.follow)
+            self._loops.append(partial(view.show, self._clock.stopped, lambda: self.names))
+            self.view = door.url
+        else:
+            self._loops.append(partial(socket.serve, door.listener, self._clock.stopped))
 
     def _started(self, loop: Callable[[], object]) -> Thread:
         """A failure ends every loop, and is raised where the script next asks or closes."""
@@ -288,7 +302,7 @@ class Runner(Controls):
             with self._changed:
                 self._decision = record
                 self._outcomes |= record.outcomes
-                self._changed.notify_all()
+                self._observe(record.events)
             if self.screen:
                 base = self._source.base(record.t)
                 self.screen.viewers = [base.local(each.position) for each in record.events.people]

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from threading import Event
 
 from icu_gaze.config.params import declarations, values
@@ -15,6 +15,8 @@ from icu_gaze.live.camera_source import CameraSource
 from icu_gaze.live.parts import Parts
 from icu_gaze.perception.overlay import annotated
 from icu_gaze.session.loop import Decision, Tick
+from icu_gaze.web.access import Door
+from icu_gaze.web.robot_socket import RobotSocket
 from icu_gaze.web.view.command_gate import Answer
 from icu_gaze.web.view.site import IDLE_PERIOD, Site
 from icu_gaze.web.view.snapshot import NodeParameters, NodeStatus
@@ -26,12 +28,14 @@ BACKLOG = 200  # records
 class LiveView:
     """Draws on a thread of its own, and only while a browser is there."""
 
-    def __init__(self, parts: Parts, head: Head, cameras: CameraSource) -> None:
+    def __init__(
+        self, parts: Parts, head: Head, cameras: CameraSource, door: Door, socket: RobotSocket
+    ) -> None:
         self._parts, self._head, self._cameras = parts, head, cameras
         self._records: deque[Decision | Tick] = deque(maxlen=BACKLOG)
         self._shown: dict[str, object] = {}
         self._slow_due = -math.inf
-        self.site = Site(parts["view"].params, self, head.urdf_folder)
+        self.site = Site(door, self, head.urdf_folder, socket)
 
     def follow(self, record: Decision | Tick) -> None:
         self._records.append(record)
@@ -48,11 +52,12 @@ class LiveView:
             self._show_parts()
             answer("")
 
-    def show(self, stopped: Event) -> None:
+    def show(self, stopped: Event, names: Callable[[], dict[str, str]]) -> None:
         site, period = self.site, 0.0
         while not stopped.wait(period):
             site.snapshot.advance(time.monotonic())
             if site.server.get_clients():
+                site.snapshot.names = names()
                 self._catch_up()
                 site.page.show(self._head)
                 period = 1 / self._parts["view"].params.rate

@@ -58,7 +58,7 @@ def attention_from_version_2(state: Any, stage: Any) -> Any:
     floor["circle"] = _renamed(floor["circle"], {"talk": "talk_share", "aside": "bystander_share"})
     for name in ("unseen_voice", "last_voice_report", "involvement"):
         floor[name] = fresh["scene"]["floor"][name]
-    state["scene"]["events"]["utterances"] = []
+    state["scene"]["events"] |= {"utterances": [], "pointing": []}
     return state
 
 
@@ -97,6 +97,8 @@ def _without(old: dict[str, Any], names: str) -> dict[str, Any]:
 def evaluator_from_version_2(old: Any, stage: Any) -> Any:
     """It kept the time of each look at the robot, where utterances are now followed."""
     fresh = json.loads(to_json(type(stage)().state))["addressing"]
+    for aim in old["showing"]["aims"].values():
+        aim["direction"] = [0.0, 0.0, 0.0]
     return old | {"addressing": fresh | _without(old["addressing"], "latest looked_at")}
 
 

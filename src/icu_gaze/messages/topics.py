@@ -66,6 +66,7 @@ OUTPUTS = (
     "gaze_role",
     "addressing",
     "utterances",
+    "pointing",
     "conversation_state",
     "joint_trajectory",
     "joint_states",

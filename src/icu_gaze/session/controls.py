@@ -6,39 +6,69 @@ import threading
 import time
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
-
-from icu_gaze.audio.sources import read_wav
+from icu_gaze.audio.voice import Samples
 from icu_gaze.core.emotions import Emotion
-from icu_gaze.core.errors import InputError
-from icu_gaze.core.events import Events
+from icu_gaze.core.errors import InputError, not_among, shown
+from icu_gaze.core.events import Events, Utterance
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.gestures import BUILT_IN, name_and_size
 from icu_gaze.core.people import Person
 from icu_gaze.core.problems import Outcome
-from icu_gaze.core.requests import Conversation, Gesture, LookAt, SpeechLevel
+from icu_gaze.core.requests import Conversation, Gesture, LookAt
+from icu_gaze.session import tools
+from icu_gaze.session.description import described, scene_of
+from icu_gaze.session.notices import BACKLOG, KINDS, Notices, RobotEvent, Subscription, so_far
+from icu_gaze.session.speech import (
+    LEVEL_PERIOD,
+    MOUTH_LEAD,
+    Audio,
+    DefaultSpeaker,
+    Mouth,
+    Speaker,
+    Spoken,
+    awaited,
+    pieces_of,
+)
 
 T = TypeVar("T")
 Self = TypeVar("Self", bound="Controls")
 
 CONFIRMING = 2.0  # seconds between repeats of a state, which would otherwise time out
-LEVEL_PERIOD = 0.02  # seconds
-MOUTH_LEAD = 0.05  # seconds that a jaw takes to answer a level
+MOST_QUEUED = 120.0  # seconds of speech, beyond which its chunks are left with their source
+LONGEST_NAME = 60  # characters
+REMEMBERED = 1000  # utterances
+
+
+@dataclass
+class _Speech:
+    hushed: threading.Event = field(default_factory=threading.Event)
+    seconds: float = 0.0
+    """Of its sound so far. Once it is hushed, of what was heard."""
+    is_whole: bool = False
+    failure: Exception | None = None
 
 
 class Controls(ABC):
     """The methods of a running head. They block; those of `aio` are awaited instead."""
 
-    def __init__(self) -> None:
+    def __init__(self, speaker: Speaker | None = None) -> None:
         self.aio = _Awaited(self)
-        self._changed, self._hushed = threading.Condition(), threading.Event()
+        self.names: dict[str, str] = {}
+        """By id. It is replaced, and never changed."""
+        self._changed = threading.Condition()
         self._requested, self._requested_at = Conversation(), -math.inf
         self._closed = self._is_shut_down = False
+        self._speech: _Speech | None = None
+        self._speaker, self._mouth = speaker or DefaultSpeaker(), Mouth(self.tell)
+        self._notices, self._subscriptions = Notices(), list[Subscription]()
+        self._said: deque[Utterance] = deque(maxlen=REMEMBERED)
 
     def __enter__(self: Self) -> Self:
         return self
@@ -46,15 +76,24 @@ class Controls(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def is_closed(self) -> bool:
+        """Also once it has failed."""
+        return self._closed
+
     def close(self) -> None:
         """Leave the head idle, or asleep if it is, and end any call that is waiting."""
         if self._is_shut_down:
             return
+        self.hush()
         if self._requested.state not in ("idle", "asleep"):
             self.set_state("idle")
         self._closed = self._is_shut_down = True
-        self.hush()
+        for each in self._subscriptions:
+            each.end()
         self._shut_down()
+
+    # What it sees and hears
 
     def people(self) -> list[Person]:
         """Everyone whom the head sees or remembers."""
@@ -66,77 +105,86 @@ class Controls(ABC):
         near = sorted(events.people, key=lambda each: events.head.position.distance(each.position))
         return [person.id for person in near if person.id in events.engaged]
 
-    @abstractmethod
     def addressing(self) -> list[str]:
         """The ids of those who are speaking to the robot now."""
+        return list(self._events().addressing)
+
+    def speakers(self) -> list[RobotEvent]:
+        """Each utterance that goes on, with its running `to_robot`."""
+        return [RobotEvent.of(each) for each in self._events().utterances if not each.has_ended]
+
+    def who_spoke(self, start: float, end: float | None = None) -> RobotEvent | None:
+        """The utterance that overlaps most with a stretch of `time()`, by default until now."""
+
+        def overlap(said: Utterance) -> float:
+            return min(math.inf if end is None else end, said.end) - max(start, said.start)
+
+        best = max((*self._said.copy(), *self._events().utterances), key=overlap, default=None)
+        return RobotEvent.of(best) if best and overlap(best) >= 0 else None
+
+    def wait_for_engagement(self, timeout: float | None = None) -> str | None:
+        """The id of the nearest engaged person, as soon as there is one. None after `timeout`."""
+        return next(iter(self._wait(self.engaged, timeout)), None)
+
+    def on(self, kind: str, callback: Callable[[RobotEvent], Any]) -> Callable[[], None]:
+        """Call back at each event of a kind, or with `*` of any. Returns what ends that."""
+        subscription = Subscription(KINDS if kind == "*" else [kind], callback)
+        with self._changed:
+            for event in so_far(self._events()):
+                subscription.put(event)
+            living = (each for each in self._subscriptions if not each.is_ended)
+            self._subscriptions = [*living, subscription]
+        return subscription.end
 
     @abstractmethod
     def state(self) -> Conversation:
         """The state that the head is in, and its partner."""
 
     @abstractmethod
-    def tell(self, message: Any) -> None: ...
+    def time(self) -> float:
+        """Now, in seconds on the clock of its events."""
 
-    def wait_for_engagement(self, timeout: float | None = None) -> str | None:
-        """The id of the nearest engaged person, as soon as there is one. None after `timeout`."""
-        return next(iter(self._wait(self.engaged, timeout)), None)
+    # What it does
+
+    @abstractmethod
+    def tell(self, message: Any) -> None: ...
 
     def set_state(self, state: str, partner: str | None = None) -> None:
         """The partner stays until another is named, or the head is idle or asleep."""
         kept = "" if state in ("idle", "asleep") else self._requested.partner
         with self._changed:
             self._requested = Conversation(state, kept if partner is None else partner)
-            if self._hushed.is_set():  # that speech has no more say in the state
-                self._hushed = threading.Event()
+            if self._speech and self._speech.hushed.is_set():  # it has no more say in the state
+                self._speech = None
             self._requested_at = time.monotonic()
             self.tell(self._requested)
 
-    def say(self, wav: str | Path, *, play: bool = True, then: str = "listening") -> None:
-        """Speak a WAV file with the mouth in step. Without `play`, only the mouth moves."""
-        self._say(self._begin_speech(), wav, play=play, then=then)
+    def say(
+        self, audio: Audio, rate: int | None = None, *, play: bool = True, then: str = "listening"
+    ) -> Spoken:
+        """Speak a file, its bytes, or 16-bit mono chunks at `rate`, with the mouth in step.
 
-    def _begin_speech(self) -> threading.Event:
-        """It ends any speech before it. Returns the event that ends this one."""
-        with self._changed:
-            self.hush()
-            self._hushed = threading.Event()
-            return self._hushed
+        Without `play`, only the mouth moves.
+        """
+        return self._say(self._begin_speech(), pieces_of(audio, rate), play, Conversation(then))
 
-    def _say(
-        self,
-        hushed: threading.Event,
-        wav: str | Path,
-        *,
-        play: bool = True,
-        then: str = "listening",
-    ) -> None:
-        following, speaker = Conversation(then), None
-        try:
-            samples, rate = read_wav(Path(wav))
-            size = round(LEVEL_PERIOD * rate)
-            windows = np.pad(samples, (0, -len(samples) % size + size)).reshape(-1, size)
-            with self._changed:
-                if hushed.is_set():
-                    return
-                speaker = _Speaker(samples, rate) if play else None
-                start = time.monotonic() + (speaker.delay if speaker else MOUTH_LEAD)
-                self.set_state("speaking")
-            for i, level in enumerate(np.sqrt(np.mean(windows**2, axis=1))):
-                if hushed.wait(start + (i + 0.5) * size / rate - MOUTH_LEAD - time.monotonic()):
-                    break
-                self.tell(SpeechLevel(float(level)))
-            hushed.wait(MOUTH_LEAD)
-        finally:
-            with self._changed:
-                if speaker:
-                    speaker.stop()
-                # A newer speech or state stands.
-                if self._hushed is hushed and self._requested.state == "speaking":
-                    self.set_state(following.state)
+    def lip_sync(self, chunk: Any, rate: int) -> float:
+        """Move the mouth to sound that plays elsewhere, after that which was given before.
+
+        It returns at once, with the seconds that are left to play, and changes no state.
+        """
+        for samples, _ in pieces_of([chunk], rate):
+            self._mouth.add(samples, rate)
+        return self._mouth.left()
 
     def hush(self) -> None:
-        """End `say` early, from another thread or task."""
-        self._hushed.set()
+        """End `say` or `lip_sync` early, from another thread or task."""
+        with self._changed:
+            if (speech := self._speech) and not speech.hushed.is_set():
+                speech.seconds = max(0.0, speech.seconds - self._mouth.left())
+                speech.hushed.set()
+                self._speaker.stop()
+            self._mouth.stop()
 
     def look(self, target: str | Sequence[float], duration: float = 2.0) -> str:
         """Face a person or object by id, or a point. Returns the `look_at` action's outcome."""
@@ -165,6 +213,40 @@ class Controls(ABC):
         """Show an emotion, such as `happy` or `confused`. It fades by itself."""
         self.tell(Emotion(emotion, intensity))
 
+    # For a language model
+
+    def scene(self) -> dict[str, Any]:
+        """Who is here and what they do, as data for `json.dumps`."""
+        return scene_of(self._events(), self.names)
+
+    def describe(self) -> str:
+        """The same in a few sentences, for a prompt."""
+        return described(self.scene())
+
+    def name(self, id: str, name: str) -> None:
+        """Attach a name to a person, for as long as their id lasts. An empty one takes it off."""
+        if id not in (ids := [person.id for person in self.people()]):
+            raise not_among("person", id, ids)
+        plain = " ".join(name.split()) if isinstance(name, str) else None
+        if plain is None or len(plain) > LONGEST_NAME or any(c < " " for c in plain):
+            raise InputError(f"a name is up to {LONGEST_NAME} characters, not {shown(name)}")
+        with self._changed:
+            self.names = self.names | {id: plain}
+        self._share_name(id, plain)
+
+    def tools(self) -> list[dict[str, Any]]:
+        """The schemas of what `call` takes, for function calling."""
+        return tools.schemas()
+
+    def call(self, name: str, arguments: object = None) -> dict[str, str]:
+        """Do as a model asks, without waiting. Gives its `result`, or an `error` for it to read."""
+        try:
+            given = tools.checked_arguments(name, arguments)
+            result = (self._glance if name == "look" else getattr(self, name))(*given)
+        except InputError as error:
+            return {"error": str(error)}
+        return {"result": result or "done"}
+
     @abstractmethod
     def _events(self) -> Events: ...
 
@@ -175,7 +257,76 @@ class Controls(ABC):
     def _look(self, look: LookAt) -> Outcome: ...
 
     @abstractmethod
+    def _share_name(self, id_: str, name: str) -> None: ...
+
+    @abstractmethod
     def _shut_down(self) -> None: ...
+
+    def _observe(self, events: Events) -> None:
+        """Call it with each step, under `_changed`."""
+        self._said.extend(each for each in events.utterances if each.has_ended)
+        for event in self._notices.within(events):
+            if event.kind == "left":
+                self.names = {id_: x for id_, x in self.names.items() if id_ != event.person}
+            for each in self._subscriptions:
+                each.put(event)
+        self._changed.notify_all()
+
+    def _glance(self, target: str, seconds: float) -> None:
+        events = self._events()
+        known: dict[str, Any] = {n: events.body.apply(at) for n, at in tools.DIRECTIONS.items()}
+        known |= {name: id_ for id_, name in self.names.items() if name}
+        known |= {each.id: each.id for each in events.people} | {o.id: o.id for o in events.objects}
+        if target not in known:
+            raise not_among("target", target, known)
+
+        def look() -> None:
+            with suppress(InputError):  # they have left meanwhile
+                self.look(known[target], seconds)
+
+        threading.Thread(target=look, daemon=True).start()
+
+    def _begin_speech(self) -> _Speech:
+        """It ends any speech before it."""
+        with self._changed:
+            self.hush()
+            self._speech = _Speech()
+            return self._speech
+
+    def _say(
+        self, speech: _Speech, pieces: Iterator[tuple[Samples, int]], play: bool, then: Conversation
+    ) -> Spoken:
+        threading.Thread(target=self._feed, args=(speech, pieces, play), daemon=True).start()
+        try:
+            while not speech.hushed.wait(LEVEL_PERIOD) and not (speech.failure or self._closed):
+                if speech.is_whole and not self._mouth.left():
+                    return Spoken(speech.seconds, finished=True)
+        finally:
+            with self._changed:
+                if self._speech is speech:  # a newer speech or state stands
+                    self.hush()
+                    if self._requested.state == "speaking":
+                        self.set_state(then.state)
+        if speech.failure:
+            raise speech.failure
+        return Spoken(speech.seconds, finished=False)
+
+    def _feed(self, speech: _Speech, pieces: Iterator[tuple[Samples, int]], play: bool) -> None:
+        """On a thread of its own, since a source may block for longer than a hush may take."""
+        try:
+            for samples, rate in pieces:
+                with self._changed:
+                    if speech.hushed.is_set():
+                        return
+                    delay = self._speaker.play(samples, rate) if play else MOUTH_LEAD
+                    self._mouth.add(samples, rate, delay)
+                    if not speech.seconds:
+                        self.set_state("speaking")
+                    speech.seconds += len(samples) / rate
+                speech.hushed.wait(self._mouth.left() - MOST_QUEUED)
+            speech.is_whole = True
+        except Exception as error:
+            speech.failure = error
 
     def _confirm(self) -> None:
         """Call it often. Sleep is left alone, so that the head can wake by itself."""
@@ -202,30 +353,51 @@ class _Awaited:
     def __getattr__(self, name: str) -> Any:
         return partial(asyncio.to_thread, getattr(self._robot, name))
 
-    async def say(self, wav: str | Path, **options: Any) -> None:
+    async def say(
+        self, audio: Audio, rate: int | None = None, *, play: bool = True, then: str = "listening"
+    ) -> Spoken:
         """Cancelling it ends the speech."""
-        hushed = self._robot._begin_speech()
-        speech = asyncio.ensure_future(asyncio.to_thread(self._robot._say, hushed, wav, **options))
+        robot, loop, asked = self._robot, asyncio.get_running_loop(), deque[Any](maxlen=1)
+
+        def in_this_loop(coroutine: Any) -> Any:
+            asked.append(asyncio.run_coroutine_threadsafe(coroutine, loop))
+            return asked[0].result()
+
+        chunks = awaited(audio, in_this_loop) if isinstance(audio, AsyncIterable) else audio
+        following, speech = Conversation(then), robot._begin_speech()
+        saying = asyncio.ensure_future(
+            asyncio.to_thread(robot._say, speech, pieces_of(chunks, rate), play, following)
+        )
         try:
-            await asyncio.shield(speech)
+            return await asyncio.shield(saying)
         except asyncio.CancelledError:
-            hushed.set()
-            await speech  # or its last change of state would come after the caller's next
+            with robot._changed:
+                if robot._speech is speech:
+                    robot.hush()
+            await saying  # or its last change of state would come after the caller's next
             raise
+        finally:
+            for each in asked:
+                each.cancel()
 
+    async def events(self) -> AsyncIterator[RobotEvent]:
+        """Every event from now on, until the robot is closed."""
+        waiting, loop = deque[RobotEvent](maxlen=BACKLOG), asyncio.get_running_loop()
+        has_come = asyncio.Event()
 
-class _Speaker:
-    """Plays samples on the default output."""
+        def keep(event: RobotEvent) -> None:
+            waiting.append(event)
+            with suppress(RuntimeError):  # the loop has been closed
+                loop.call_soon_threadsafe(has_come.set)
 
-    def __init__(self, samples: Any, rate: int) -> None:
+        end = self._robot.on("*", keep)
         try:
-            import sounddevice  # fails where PortAudio is not installed
-        except OSError as error:
-            raise InputError(f"{error}; install libportaudio2, or pass play=False") from None
-        try:
-            sounddevice.play(np.pad(samples, (round(MOUTH_LEAD * rate), 0)), rate)
-        except sounddevice.PortAudioError as error:
-            raise InputError(f"cannot play sound: {error}; pass play=False") from None
-        stream = sounddevice.get_stream()
-        self.delay: float = stream.latency + MOUTH_LEAD
-        self.stop = stream.close  # sounddevice.stop would end a newer speech
+            while waiting or not self._robot.is_closed:
+                if waiting:
+                    yield waiting.popleft()
+                    continue
+                with suppress(asyncio.TimeoutError):
+                    await asyncio.wait_for(has_come.wait(), 0.2)
+                has_come.clear()
+        finally:
+            end()

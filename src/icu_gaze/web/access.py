@@ -56,7 +56,9 @@ def own_names(host: str, others: str) -> set[str]:
     return {name.lower() for name in names}
 
 
-def refusal(host: str, origin: str | None, names: Collection[str]) -> str:
+def refusal(
+    host: str, origin: str | None, names: Collection[str], origins: Collection[str] = ()
+) -> str:
     """Why a request with these headers is turned away; empty if it is not.
 
     A site that points its own name at this machine has an Origin that matches, so the name must
@@ -70,9 +72,8 @@ def refusal(host: str, origin: str | None, names: Collection[str]) -> str:
     plain = well_formed and all(c.isalnum() or c in "[]:.-_" for c in host)
     if not (plain and (name in names or _is_address(name))):
         return "This is not a name of the view's. Use its address, or its parameter 'names'."
-    if origin is not None and origin.lower() not in (
-        f"{scheme}://{host.lower()}" for scheme in ("http", "https")
-    ):
+    own = (f"{scheme}://{host.lower()}" for scheme in ("http", "https"))
+    if origin is not None and origin.lower() not in (*own, *origins):
         return "A page from another site may not connect."
     return ""
 
@@ -96,5 +97,18 @@ class ViewNodeParams(RobotParams):
     )
     read_only: bool = switch(False, "Only show, even on this machine.", read_only=True)
     names: str = text("", "More names that it is reached by, with spaces between.", read_only=True)
+    origins: str = text(
+        "", "Sites whose pages may use the socket, such as http://localhost:3000.", read_only=True
+    )
     open_browser: bool = switch(False, "Open the page, if there is a screen.", read_only=True)
     rate: float = number(30, 1, 60, "Hz", "How often the head is drawn.")
+
+
+class Door:
+    """The view's port, or the next free one, and who may come in by it."""
+
+    def __init__(self, params: ViewNodeParams) -> None:
+        self.listener = listen(params.host, params.port)
+        address, self.port = self.listener.getsockname()[:2]
+        self.url, self.names = url(address, self.port), own_names(params.host, params.names)
+        self.read_only = params.read_only or is_read_only(address, params.allow_control)

@@ -20,11 +20,14 @@ TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
 def turned_away(
-    connection: "ServerConnection | AsyncConnection", request: Request, names: Collection[str]
+    connection: "ServerConnection | AsyncConnection",
+    request: Request,
+    names: Collection[str],
+    origins: Collection[str] = (),
 ) -> Response | None:
     """None if the request may go on, which it may only with a single, plain Host."""
     host, origin = (",".join(request.headers.get_all(name)) for name in ("Host", "Origin"))
-    why = refusal(host, origin if "Origin" in request.headers else None, names)
+    why = refusal(host, origin if "Origin" in request.headers else None, names, origins)
     return connection.respond(HTTPStatus.FORBIDDEN, f"{why}\n") if why else None
 
 

@@ -21,7 +21,7 @@ class Shown(Rule):
             return there
         back = own_event("endogenous", "look_back", scene.t, user.position, user.id, event.force)
         duration = scene.params.company.look_back_time
-        return *there, Look(back, self.rank, f"showed {event.target}", duration)
+        return *there, Look(back, self.rank, f"showed {event.target or 'a spot'}", duration)
 
 
 class StrongerCue(Rule):

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="write the run's CSV files there")
     add("--bag", "--record", type=Path, metavar="DIR", help="record a bag there, to replay")
     add("--view", action="store_true", help="serve the view, to watch and tune it")
-    add("--port", type=int, metavar="N", help="of the view (default: 8080)")
+    add("--port", type=int, metavar="N", help="serve calls and events there, and any view (8080)")
     add("--screen", action="store_true", default=None, help="draw any head's face on a page")
     add("--no-browser", action="store_true", help="do not open those pages")
 
@@ -54,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
                 print(f"The {page} is at {url}", flush=True)
                 if not args.no_browser:
                     open_in_browser(url)
+        if args.port is not None:
+            print(f"The socket is at {runner.socket}", flush=True)
         end = start + args.duration
         records, has_failed = narrated(runner.records(lambda: stopped() or runner.time() > end)), 0
         if args.out:

@@ -1,21 +1,26 @@
-"""Someone shows the robot a known object, by pointing at it or by turning to it."""
+"""Someone shows the robot something, by pointing anywhere or by turning to a known object."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from icu_gaze.config.params import number, switch
-from icu_gaze.core.geometry import X_AXIS
+from icu_gaze.core.events import Pointing
+from icu_gaze.core.geometry import X_AXIS, Vec3
 from icu_gaze.core.people import Person, Ray
-from icu_gaze.core.task import ObjectOfInterest, TaskProgress
+from icu_gaze.core.task import TaskProgress
 from icu_gaze.evaluation.percepts import Percepts
+from icu_gaze.evaluation.pointing import object_near
+
+ANYWHERE = "pointing", ""
+ELSEWHERE = math.radians(30)  # by which an arm must swing to point at something else
 
 
 @dataclass(frozen=True)
 class ShowingParams:
     """The parameters `showing.*` of the `event_evaluator` node."""
 
-    enabled: bool = switch(True, "Follow a point or a turn of the head to a known object.")
+    enabled: bool = switch(True, "Follow a point, or a turn of the head to a known object.")
     progress: float = number(0.5, 0, 1, "", "The size of being shown something.")
     gaze_time: float = number(1.5, 0.1, 60, "s", "How long the object holds the gaze.")
     cone_deg: float = number(20, 0, 90, "degrees", "How near the object the ray must pass.")
@@ -32,6 +37,7 @@ class _Aim:
     """Someone first seen facing an object has not turned to it."""
     shown: str = ""
     shown_at: float = -math.inf
+    direction: Vec3 = Vec3()
 
 
 @dataclass
@@ -40,36 +46,49 @@ class ShowingTask:
 
     aims: dict[str, _Aim] = field(default_factory=dict)
 
-    def step(self, percepts: Percepts, params: ShowingParams) -> Iterator[TaskProgress]:
+    def step(
+        self,
+        percepts: Percepts,
+        pointing: Sequence[Pointing],
+        engaged: Collection[str],
+        params: ShowingParams,
+    ) -> Iterator[tuple[TaskProgress, Vec3 | None]]:
+        """Each comes with its spot, if that is no known object."""
         self.aims = {id_: aim for id_, aim in self.aims.items() if id_ in percepts.known_people}
-        if not percepts.known_objects:
-            return
+        points = {each.person: each for each in pointing}
         for id_, person in percepts.people.items():
-            at = _aimed_at(person, percepts, params)
+            at = _aimed_at(person, point := points.get(id_), id_ in engaged, percepts, params)
+            direction = point.ray.direction if point else Vec3()
             aim = self.aims.get(id_)
             if aim is None:
-                aim = self.aims[id_] = _Aim(at, percepts.t, spent=person.pointing is None)
-            elif at != aim.at:
-                aim.at, aim.since, aim.spent = at, percepts.t, False
+                aim = self.aims[id_] = _Aim(at, percepts.t, spent=point is None)
+                aim.direction = direction
+            elif at != aim.at or (at == ANYWHERE and aim.direction.angle_to(direction) > ELSEWHERE):
+                aim.at, aim.since, aim.spent, aim.direction = at, percepts.t, False, direction
             if at is None or aim.spent or percepts.t - aim.since < params.hold:
                 continue
             aim.spent = True
             cause, thing = at
-            if thing != aim.shown or percepts.t - aim.shown_at >= params.repeat:
+            wait = params.repeat if thing and thing == aim.shown else params.gaze_time * (not thing)
+            if percepts.t - aim.shown_at >= wait:
                 aim.shown, aim.shown_at = thing, percepts.t
-                yield TaskProgress(id_, thing, params.progress, False, "", cause, params.gaze_time)
+                act = TaskProgress(id_, thing, params.progress, False, "", cause, params.gaze_time)
+                yield act, point.spot if point and not thing else None
 
 
-def _aimed_at(person: Person, percepts: Percepts, params: ShowingParams) -> tuple[str, str] | None:
-    if person.pointing:
-        cause, ray = "pointing", person.pointing
-    elif person.orientation and not person.looking:
-        cause, ray = "turning", Ray(person.position, person.orientation.rotate(X_AXIS))
-    else:
+def _aimed_at(
+    person: Person,
+    point: Pointing | None,
+    is_engaged: bool,
+    percepts: Percepts,
+    params: ShowingParams,
+) -> tuple[str, str] | None:
+    cone = math.radians(params.cone_deg)
+    if point:
+        # A point at the robot itself would turn the head to whatever lies behind it.
+        is_at_us = point.ray.direction.angle_to(percepts.head.position - point.ray.origin) < cone
+        return ("pointing", point.object) if point.object or (is_engaged and not is_at_us) else None
+    if not (percepts.known_objects and person.orientation) or person.looking:
         return None
-
-    def miss(thing: ObjectOfInterest) -> float:
-        return ray.direction.angle_to(thing.position - ray.origin)
-
-    thing = min(percepts.known_objects.values(), key=miss)
-    return (cause, thing.id) if miss(thing) <= math.radians(params.cone_deg) else None
+    thing = object_near(Ray(person.position, person.orientation.rotate(X_AXIS)), percepts, cone)
+    return ("turning", thing.id) if thing else None

@@ -24,7 +24,7 @@ from icu_gaze.ros.runtime.node import LATCHED, IcuNode
 from icu_gaze.ros.runtime.tf import listen_to_tf
 from icu_gaze.ros.runtime.watchdog import Watchdog
 
-ESTIMATE_PERIOD = 0.1  # seconds between reports of an utterance that goes on
+ESTIMATE_PERIOD = 0.1  # seconds between reports of an utterance or a point that goes on
 
 
 class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
@@ -47,6 +47,7 @@ class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
         self._addressing = self.create_publisher(msg.Addressing, "addressing", LATCHED)
         self._utterances = self.create_publisher(msg.Utterance, "utterances", 100)
         self._running = self.create_publisher(msg.Utterance, "utterances/running", 100)
+        self._pointing = self.create_publisher(msg.Pointing, "pointing", 100)
         self._signals = self.create_publisher(msg.Signal, SHARED_TOPIC, 100)
         self._watchdog = Watchdog(self, "people", lambda: self.params.input_timeout, self._idle)
         self.listen(msg.People, "people", self._see, raw=True)
@@ -110,6 +111,8 @@ class EventEvaluatorNode(IcuNode[EvaluatorNodeParams]):
         for said in events.utterances:
             if said.has_ended or is_due or said.start == events.stamp:
                 (self._utterances if said.has_ended else self._running).publish(to_message(said))
+        for point in events.pointing if is_due else ():
+            self._pointing.publish(to_message(point))
         for signal in events.signals:
             self._signals.publish(to_message(signal))
         affect = events.affect

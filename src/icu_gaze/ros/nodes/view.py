@@ -40,16 +40,16 @@ class ViewNode(IcuNode[ViewNodeParams]):
             Pointer: self.create_publisher(msg.Pointer, "puzzle/pointer", 100),
         }
         self._markers = self.create_publisher(MarkerArray, "view/markers", 1)
-        port = self.memory.recall("port", params.port)
-        self._site = site = Site(replace(params, port=port), self, urdf and urdf.parent)
-        self.memory.keep("port", site.port)  # after a restart, an open page finds it there again
+        door = access.Door(replace(params, port=self.memory.recall("port", params.port)))
+        self._site = site = Site(door, self, urdf and urdf.parent)
+        self.memory.keep("port", door.port)  # after a restart, an open page finds it there again
         self._snapshot, self._server, self._page = site.snapshot, site.server, site.page
         self.when_time_jumps(self._snapshot.forget_the_past)
         # The page must answer while a bag or a simulator is paused, and the ROS clock with it.
         self._timer = self.create_timer(
             IDLE_PERIOD, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME)
         )
-        self._announce(site.url, site.port)
+        self._announce(door.url, door.port)
 
     def send(self, value: Cue | Pointer) -> None:
         self._outputs[type(value)].publish(to_message(value))
@@ -70,7 +70,7 @@ class ViewNode(IcuNode[ViewNodeParams]):
         self.health.values["address"] = url
         if self.params.port not in (0, port):
             print(f"Port {self.params.port} is busy, so this is on {port}.", flush=True)
-        announce(self._site.announcement)
+        announce(f"The view is at {url}{', read-only' * self._site.gate.read_only}")
         if self.params.open_browser and not self.memory.recall("restarts"):
             access.open_in_browser(url)
 

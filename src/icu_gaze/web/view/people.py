@@ -124,6 +124,7 @@ class Avatars:
             self._figures.pop(id_).root.handle.remove()
             self._draggable.discard(id_)
         for id_, (person, doing) in people.items():
+            doing[:0] = filter(None, [short(snapshot.names.get(id_, ""))])
             avatar = self._figures.get(id_) or self._add(id_)
             if actors and id_ not in self._draggable:
                 self._draggable.add(id_)

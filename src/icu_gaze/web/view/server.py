@@ -8,7 +8,7 @@ import re
 import socket
 from collections.abc import Callable, Collection
 from contextlib import redirect_stdout, suppress
-from functools import cache, partial
+from functools import cache
 from http import HTTPStatus
 from importlib.resources import files
 from typing import Any
@@ -19,6 +19,7 @@ from websockets.asyncio import server as websockets
 from websockets.http11 import Request, Response
 
 from icu_gaze.core.errors import InputError
+from icu_gaze.web.robot_socket import MODULE, PATH, RobotSocket
 from icu_gaze.web.serving import turned_away
 
 # viser's client unpacks itself from inline text, and keeps its assets in data: and blob: URLs.
@@ -34,7 +35,9 @@ RESOLUTION = re.compile(r"/\?fixedDpr=[0-9.]+")
 class Server(viser.ViserServer):
     """The view's web server."""
 
-    def __init__(self, listener: socket.socket, names: Collection[str]) -> None:
+    def __init__(
+        self, listener: socket.socket, names: Collection[str], robot: RobotSocket | None = None
+    ) -> None:
         """viser has no hook for requests, so while it starts, websockets' `serve` is replaced.
 
         A proxy in front would not do: viser's own port would stay open to other sites.
@@ -44,10 +47,20 @@ class Server(viser.ViserServer):
         logger.setLevel(logging.CRITICAL)  # it has a traceback for each tab that closes
 
         def serve_guarded(handler: Any, *_address: Any, **options: Any) -> Any:
-            guard = partial(_answer, names, options.pop("process_request"))
+            send_file = options.pop("process_request")
+
+            def guard(connection: Any, request: Request) -> Response | None:
+                if robot and request.path in (PATH, MODULE):
+                    return robot.answer(connection, request)
+                return _answer(names, send_file, connection, request)
+
+            def visit(connection: Any) -> Any:
+                connection.is_visers = not robot or connection.request.path != PATH
+                return (robot.visit if robot and not connection.is_visers else handler)(connection)
+
             guarded.append(True)
             options |= {"create_connection": _Connection, "max_size": LARGEST_MESSAGE}
-            return serve(handler, sock=listener, process_request=guard, logger=logger, **options)
+            return serve(visit, sock=listener, process_request=guard, logger=logger, **options)
 
         vars(websockets)["serve"] = serve_guarded
         try:
@@ -68,8 +81,12 @@ class Server(viser.ViserServer):
 
 
 class _Connection(websockets.ServerConnection):
+    is_visers = True
+
     async def recv(self, decode: bool | None = None) -> Any:
         """viser would let a client set any field of a control, and not just its value."""
+        if not self.is_visers:
+            return await super().recv(decode)
         while True:
             data = await super().recv(False)
             with suppress(msgspec.DecodeError, RecursionError):

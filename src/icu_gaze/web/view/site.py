@@ -5,8 +5,8 @@ from pathlib import Path
 from icu_gaze.config import param_files
 from icu_gaze.config.catalog import STAGES
 from icu_gaze.config.resources import share
-from icu_gaze.web import access
-from icu_gaze.web.access import ViewNodeParams
+from icu_gaze.web.access import Door
+from icu_gaze.web.robot_socket import RobotSocket
 from icu_gaze.web.view.command_gate import CommandGate, RobotLink
 from icu_gaze.web.view.page import Page
 from icu_gaze.web.view.server import Server
@@ -16,20 +16,18 @@ IDLE_PERIOD = 0.5  # seconds between looks for a browser
 
 
 class Site:
-    """It is served on `params.port` or the next free one. Its owner fills the snapshot."""
+    """Its owner fills the snapshot."""
 
-    def __init__(self, params: ViewNodeParams, robot: RobotLink, urdf_folder: Path | None) -> None:
-        listener = access.listen(params.host, params.port)
-        address, self.port = listener.getsockname()[:2]
-        self.url, self.snapshot = access.url(address, self.port), Snapshot()
-        read_only = params.read_only or access.is_read_only(address, params.allow_control)
-        self.gate = CommandGate(robot, read_only)
-        self.server = Server(listener, access.own_names(params.host, params.names))
+    def __init__(
+        self,
+        door: Door,
+        robot: RobotLink,
+        urdf_folder: Path | None,
+        socket: RobotSocket | None = None,
+    ) -> None:
+        self.snapshot, self.gate = Snapshot(), CommandGate(robot, door.read_only)
+        self.server = Server(door.listener, door.names, socket)
         self.page = Page(self.server, self.gate, self.snapshot, _personas(), urdf_folder)
-
-    @property
-    def announcement(self) -> str:
-        return f"The view is at {self.url}{', read-only' if self.gate.read_only else ''}"
 
 
 def _personas() -> dict[str, dict[str, dict[str, object]]]:

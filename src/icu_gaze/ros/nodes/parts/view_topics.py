@@ -49,6 +49,7 @@ class ViewTopics:
         self._add(msg.People, "people", self._into(snapshot.people, People), 1 / 15, reliable=False)
         self._add(msg.Cast, "simulator/cast", self._into(snapshot.cast, Cast), 0.1)
         self._add(msg.PuzzleState, "puzzle/state", self._into(snapshot.puzzle, PuzzleState), 1 / 15)
+        self._add(msg.Name, "names", self._call, 0.2, depth=200, latched=True)
         self._add(Image, "people/image", self._see, period=0.1)
         self._add(DiagnosticArray, "/diagnostics", self._check, 0.2, depth=100, reliable=False)
 
@@ -76,7 +77,9 @@ class ViewTopics:
     ) -> None:
         """What others than our own nodes may send is heard by best effort, which matches all."""
         reliability = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
-        qos = LATCHED if latched else QoSProfile(depth=depth, reliability=reliability)
+        qos = QoSProfile(depth=depth, reliability=reliability)
+        if latched:
+            qos.durability = LATCHED.durability
         guarded = self._node.health.reading(topic)(callback)
         subscription = self._node.create_subscription(
             kind, topic, guarded, qos, callback_group=self._group
@@ -91,6 +94,9 @@ class ViewTopics:
 
     def _converse(self, message: Any) -> None:
         self._snapshot.conversation = read(message, Conversation)
+
+    def _call(self, message: Any) -> None:
+        self._snapshot.names = self._snapshot.names | {message.person: message.name}
 
     def _weigh(self, message: Any) -> None:
         message.people = []  # `people` has them, with their skeletons

@@ -1,0 +1,1 @@
+"""Adapters for other projects, on the public API alone. The core never imports them."""
