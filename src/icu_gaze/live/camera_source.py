@@ -18,7 +18,7 @@ from icu_gaze.core.people import People
 from icu_gaze.head.model import Head
 from icu_gaze.head.mount import fixed_camera, turns_with_gaze
 from icu_gaze.live.parts import Part
-from icu_gaze.live.shots import Shot, Shots
+from icu_gaze.live.shots import Exposure, Shots
 from icu_gaze.perception.params import DOZING, PerceptionNodeParams
 from icu_gaze.perception.perceiver import Perceiver
 from icu_gaze.perception.video.camera import Camera
@@ -143,7 +143,7 @@ class CameraSource:
         perceiver.measurements[frame.source].report(health, frame.source)
         health.values["people"] = len(people.people)
 
-    def _frame(self, camera: _Input, shot: Shot) -> Frame:
+    def _frame(self, camera: _Input, shot: Exposure) -> Frame:
         params, head, stamp = camera.part.params, self._head, camera.stamp
         joints = min(self._ticks.copy(), key=lambda tick: abs(tick.t - stamp)).measured
         (height, width), base = shot.image.shape[:2], self.base(stamp)

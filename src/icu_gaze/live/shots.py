@@ -29,7 +29,7 @@ LONGEST_CATCH_UP = 1.0  # seconds
 LONGEST_WAIT = 0.1  # seconds for an image, before it is asked whether the run has ended
 
 
-class Shot(NamedTuple):
+class Exposure(NamedTuple):
     image: Pixels
     depth: Depth | None = None
 
@@ -55,7 +55,7 @@ class Shots:
         if images is None and re.fullmatch(r"[\w.]{2,}:\w+", params.source):
             images = Plugins().create("source", params.source, "__iter__")
         if images is not None:
-            self.each: Iterator[Shot] = (_checked(each) for each in images if self.is_wanted())
+            self.each: Iterator[Exposure] = (_checked(each) for each in images if self.is_wanted())
         elif device := device_of(params.source):
             self.each = self._captured(ReopeningWebcam(device, params, lambda: self.is_wanted()))
         else:
@@ -69,16 +69,16 @@ class Shots:
     def has_sound(self) -> bool:
         return bool(self.video and Soundtrack.of(self.video))
 
-    def _captured(self, webcam: ReopeningWebcam) -> Iterator[Shot]:
+    def _captured(self, webcam: ReopeningWebcam) -> Iterator[Exposure]:
         with closing(webcam):
             while not self._stopped.is_set():
                 image = webcam.newest(LONGEST_WAIT)
                 lost = webcam.problem and f"{webcam.problem}; trying again each second"
                 self._health.report("webcam", lost, "no_images", error=True)
                 if image is not None:
-                    yield Shot(image)
+                    yield Exposure(image)
 
-    def _played(self, path: Path, recording: Recording, depths: list[Path]) -> Iterator[Shot]:
+    def _played(self, path: Path, recording: Recording, depths: list[Path]) -> Iterator[Exposure]:
         """It loops. An image whose time has passed is left out, but its sound is not."""
         start = given = time.monotonic()
         while True:
@@ -95,12 +95,12 @@ class Shots:
                     given, start = now, max(start, now - t - LONGEST_CATCH_UP)
                     if self.is_wanted():
                         yield _aligned(
-                            Shot(unpack(), read_depth(depths[index]) if depths else None)
+                            Exposure(unpack(), read_depth(depths[index]) if depths else None)
                         )
             start += t + 1 / recording.fps
 
 
-def _checked(given: Pixels | tuple[Pixels, Any]) -> Shot:
+def _checked(given: Pixels | tuple[Pixels, Any]) -> Exposure:
     """A copy, since a script may fill the same arrays again."""
     image, depth = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
     pixels = np.array(image, order="C")
@@ -108,15 +108,15 @@ def _checked(given: Pixels | tuple[Pixels, Any]) -> Shot:
         found = f"{pixels.dtype} of shape {pixels.shape}"
         raise InputError(f"an image must be uint8 of shape (height, width, 3) in RGB, not {found}")
     if depth is None:
-        return Shot(pixels)
+        return Exposure(pixels)
     values = np.array(depth, order="C")
     if values.ndim != 2 or not values.size or values.dtype not in (np.uint16, np.float32):
         found = f"{values.dtype} of shape {values.shape}"
         raise InputError(f"depth must be rows of uint16 millimetres or float32 metres, not {found}")
-    return _aligned(Shot(pixels, depth_from(values)))
+    return _aligned(Exposure(pixels, depth_from(values)))
 
 
-def _aligned(shot: Shot) -> Shot:
+def _aligned(shot: Exposure) -> Exposure:
     if shot.depth and not shot.depth.fits(shot.image):
         raise InputError("the depth is not of the colour image's shape, so it is not aligned")
     return shot
