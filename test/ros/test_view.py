@@ -202,11 +202,37 @@ class TestSimulator:
         live.page.get_by_text("objects file", exact=True).last.wait_for()  # the evaluator's
         box = web.control(live.page, "input timeout (s)").locator("input")
         box.fill("500")
+        box.press("Enter")
         live.page.get_by_text("input_timeout must be a number from 0.1 to 60 s").wait_for()
         live.graph.wait_for(lambda: box.input_value() == "1", "the value that holds")
         live.graph.tune(EVALUATOR, "input_timeout", 2.0)
         live.page.get_by_text("input_timeout must be").wait_for(state="hidden")
         live.graph.tune(EVALUATOR, "input_timeout", 1.0)
+
+    def test_the_robot_is_given_a_state_an_emotion_and_a_gesture(self, live):
+        graph, page = live.graph, live.page
+        tab(page, "Scene")
+        with newest(graph, msg.Conversation, "conversation_state", LATCHED) as state:
+            for name in ("thinking", "idle"):
+                web.choose(page, "State", name)
+                graph.wait_for(lambda name=name: state().state == name, name)
+        with newest(graph, msg.Focus, "focus") as focus:
+            web.choose(page, "Emotion", "confused")
+            press(page, "Emotion")
+            graph.wait_for(lambda: focus().affect.emotion == "confusion", "the emotion")
+        with newest(graph, JointState, "joint_states") as joints:
+            web.choose(page, "Gesture", "shake")
+            press(page, "Gesture")
+            pan = joints().name.index("neck_pan")
+            graph.wait_for(lambda: abs(joints().velocity[pan]) > 0.3, "the shake")
+
+    def test_it_tells_who_speaks_and_whether_to_the_robot(self, live):
+        page = live.page
+        tab(page, "Scene")
+        web.control(page, "Speak").locator("input").click()
+        page.get_by_text(f"{NAME} is speaking, to the robot.").wait_for()
+        press(page, "Reset")
+        page.get_by_text("Nobody is speaking.").wait_for()
 
     def test_a_persona_is_taken_on_saved_and_put_off(self, live):
         graph, page, name = live.graph, live.page, "conversation.gaze_level"

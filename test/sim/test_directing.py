@@ -77,3 +77,9 @@ def test_the_room_holds_only_so_many(world):
         world.director.direct(Cue("place", f"p{number}", Vec3(2, number, 1.6)), 0)
     with pytest.raises(InputError, match="no room"):
         world.director.direct(Cue("place", "one more", Vec3(3, 0, 1.6)), 0)
+
+
+def test_a_newcomer_is_not_put_where_the_script_will_bring_someone(world):
+    world.director.direct(Cue("place", "b", Vec3(2, 1.5, 1.6)), 0)
+    scripted, newcomer = world.director.actors(4)
+    assert 0.5 < newcomer.position.distance(scripted.position) < 1.2

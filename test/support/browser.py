@@ -95,7 +95,7 @@ def can_grip(page, pixel):
 
 def control(page, label):
     """The row of the panel that has this label."""
-    return page.get_by_text(label, exact=True).locator("xpath=ancestor::div[.//input][1]")
+    return page.get_by_text(label, exact=True).first.locator("xpath=ancestor::div[.//input][1]")
 
 
 def choose(page, label, option):

@@ -58,10 +58,11 @@ class Focus:
 
     @property
     def shown(self) -> tuple[str, float]:
-        """The event's expression or the basic emotion, whichever is stronger, and how strong."""
+        """The event's expression or the emotion, whichever is stronger, and how strong."""
         own = 0.0 if self.expression == "neutral" else self.intensity
         if self.affect.basic and self.affect.intensity > own:
-            return self.affect.basic, self.affect.intensity
+            has_own_face = self.affect.emotion in ("confusion", "despair")
+            return self.affect.emotion if has_own_face else self.affect.basic, self.affect.intensity
         return self.expression, own
 
     @property

@@ -271,7 +271,7 @@ class Runner(Controls):
         if has_view:
             from icu_gaze.live.view import LiveView  # viser is slow to load
 
-            view = LiveView(self.parts, self.head, self._source, door, socket)
+            view = LiveView(self.parts, self.head, self._source, door, socket, self.tell)
             opened.callback(view.site.server.stop)
             self._sinks.append(view.follow)
             self._loops.append(partial(view.show, self._clock.stopped, lambda: self.names))
@@ -304,7 +304,7 @@ class Runner(Controls):
                 self._outcomes |= record.outcomes
                 self._observe(record.events)
             if self.screen:
-                base = self._source.base(record.t)
+                base, self.screen.focus = self._source.base(record.t), record.focus
                 self.screen.viewers = [base.local(each.position) for each in record.events.people]
         if self._records:
             self._records.put(record)

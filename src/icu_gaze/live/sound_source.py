@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from icu_gaze.audio.hearing import PERIOD, Listener, VoiceNodeParams, open_sound
+from icu_gaze.audio.loudness import Loudness, SoundClock
 from icu_gaze.audio.voice import Samples
 from icu_gaze.config.weights import provide_voice
 from icu_gaze.core.errors import not_among
@@ -38,6 +39,8 @@ class SoundSource:
         self._part, self._clock, self._cameras, self._tell = part, clock, cameras, tell
         self._pipeline, self._listener = pipeline, Listener(part.params, part.health)
         self._bearings: deque[SoundBearing] = deque(maxlen=RECENT)
+        self._sound_clock = SoundClock()
+        self._loudness: Loudness | None = None
         self._adopt(part.params)
         part.adopt, cameras.with_sound = self._adopt, self._with_sound
 
@@ -54,7 +57,9 @@ class SoundSource:
         return listen
 
     def hear(self, samples: Samples, rate: int) -> None:
-        if (azimuth := self._listener.hear(samples, rate)) is None:
+        azimuth, loudness = self._listener.hear(samples, rate), self._listener.loudness
+        self._loudness = loudness and self._sound_clock.stamped(loudness, self._clock.now())
+        if azimuth is None:
             return
         direction, place = Vec3.from_angles(azimuth, 0), None
         if (link := self._part.params.array.frame) not in ("", FIXED_FRAME):
@@ -69,7 +74,9 @@ class SoundSource:
 
     def _with_sound(self, frame: Frame) -> Frame:
         recent = (each for each in self._bearings.copy() if frame.stamp - each.stamp <= MEMORY)
-        return replace(frame, voice=self._listener.voice, sounds=tuple(recent))
+        voice = self._listener.voice
+        loudness = self._loudness if voice else None
+        return replace(frame, voice=voice, sounds=tuple(recent), loudness=loudness)
 
     def _adopt(self, params: VoiceNodeParams) -> None:
         links = self._pipeline.head.robot.links

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from threading import Event
+from typing import Any
 
 from icu_gaze.config.params import declarations, values
 from icu_gaze.core.errors import InputError
@@ -29,9 +30,15 @@ class LiveView:
     """Draws on a thread of its own, and only while a browser is there."""
 
     def __init__(
-        self, parts: Parts, head: Head, cameras: CameraSource, door: Door, socket: RobotSocket
+        self,
+        parts: Parts,
+        head: Head,
+        cameras: CameraSource,
+        door: Door,
+        socket: RobotSocket,
+        tell: Callable[[Any], None],
     ) -> None:
-        self._parts, self._head, self._cameras = parts, head, cameras
+        self._parts, self._head, self._cameras, self._tell = parts, head, cameras, tell
         self._records: deque[Decision | Tick] = deque(maxlen=BACKLOG)
         self._shown: dict[str, object] = {}
         self._slow_due = -math.inf
@@ -41,7 +48,7 @@ class LiveView:
         self._records.append(record)
 
     def send(self, value: object) -> None:
-        """There is neither a simulator nor a puzzle to direct."""
+        self._tell(value)
 
     def set(self, node: str, changes: Mapping[str, object], answer: Answer) -> None:
         try:
@@ -75,6 +82,7 @@ class LiveView:
             snapshot.hear_events(record.events, self._head)
             snapshot.hear_focus(record.focus)
             snapshot.conversation = record.focus.conversation
+            snapshot.addressing = record.events.addressing
             if record.people:
                 snapshot.people.put(record.people, snapshot.t)
         if snapshot.t >= self._slow_due:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from icu_gaze.core.errors import InputError, unknown
-from icu_gaze.core.geometry import Vec3, easing
+from icu_gaze.core.geometry import Z_AXIS, Vec3, easing
 from icu_gaze.sim import scenario as script
 
 MOST_PEOPLE = 20
 FARTHEST = 100.0  # metres
 FASTEST = 3.0  # m/s; nobody leaps, which no tracker would follow
+ELBOW_ROOM = 0.5  # metres between two people
 EASE = 0.12  # seconds
 ALWAYS = script.Intervals((-math.inf,), (math.inf,), (Vec3(),))
 STATES = {"look": "looking", "speak": "speaking", "wave": "waving"}
@@ -81,6 +82,8 @@ class Director:
             del self._directed[cue.id], self._goals[cue.id]
             self._removed.add(cue.id)
         elif cue.action == "place":
+            if cue.id not in (actor.id for actor in self.actors(t)):
+                cue = replace(cue, position=self._free_place(cue.position, t))
             self._take_over(cue, t)
             self._goals[cue.id] = cue.position
         elif cue.action in STATES:
@@ -101,6 +104,16 @@ class Director:
     def _scripted(self) -> list[script.ScriptedPerson]:
         taken = self._removed | self._directed.keys()
         return [actor for actor in self._scenario.people if actor.id not in taken]
+
+    def _free_place(self, wish: Vec3, t: float) -> Vec3:
+        """For a newcomer: beside or behind anyone who stands there, now or by the script."""
+        taken = [point for each in self._scripted() for point in each.path.points]
+        taken += [actor.position for actor in self.actors(t)]
+        back = wish._replace(z=0.0).unit() * ELBOW_ROOM
+        aside = Z_AXIS.cross(back)
+        places = (wish + back * b + aside * a for b in range(9) for a in (0, 1, -1, 2, -2))
+        free = (p for p in places if all(math.dist(p[:2], at[:2]) > ELBOW_ROOM for at in taken))
+        return next(free, wish)
 
     def _take_over(self, cue: Cue, t: float) -> Actor:
         if cue.id not in self._directed:

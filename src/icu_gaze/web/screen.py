@@ -11,6 +11,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import ServerConnection
 
 from icu_gaze.config.params import RobotParams, integer, number, switch, text
+from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Vec3, clamp, easing
 from icu_gaze.head.model import Feature, Head
 from icu_gaze.web import access
@@ -78,6 +79,8 @@ class Screen:
         self.params = params
         self.viewers: Sequence[Vec3] = ()
         """Where people's eyes are, in the URDF's root."""
+        self.focus = Focus(0.0, "", Vec3())
+        """It gives the emotion and the state, of which a drawing can show more than joints do."""
         self._drawing, self._latest, self._changed = Drawing(head), "", Condition()
         self._watchers, self._closed = 0, False
         names = access.own_names(params.host, params.names)
@@ -88,8 +91,10 @@ class Screen:
     def show(self, t: float, joints: Mapping[str, float]) -> None:
         if self._watchers:
             levels = self._drawing.of(t, joints, self.viewers, self.params.flatness)
+            (emotion, intensity), state = self.focus.shown, self.focus.conversation.state
+            mood = {"emotion": emotion, "intensity": round(intensity, 3), "state": state}
             with self._changed:
-                self._latest = json.dumps({name: round(x, 4) for name, x in levels.items()})
+                self._latest = json.dumps({name: round(x, 4) for name, x in levels.items()} | mood)
                 self._changed.notify_all()
 
     def close(self) -> None:

@@ -34,6 +34,10 @@ class FaceParams:
     anger: FacePose = FacePose(lids=-0.3, brows=-1.0, whiskers=-0.4)
     fear: FacePose = FacePose(lids=1.0, brows=0.3, whiskers=-1.0)
     disgust: FacePose = FacePose(lids=-0.6, brows=-0.5, whiskers=-0.3)
+    confusion: FacePose = FacePose(lids=-0.15, brows=-0.3, whiskers=-0.3)
+    despair: FacePose = FacePose(lids=-0.6, brows=1.0, whiskers=-1.0)
+    listening: FacePose = FacePose(lids=0.15, brows=0.3, whiskers=0.2)
+    thinking: FacePose = FacePose(lids=-0.1, brows=-0.3, whiskers=-0.2)
     change_time: float = number(0.2, 0.05, 3, "s", "How long the face takes to change.")
     raise_brows: bool = switch(True, "Raise the brows for a moment at a change of target.")
     raise_level: float = number(0.7, 0, 1, "", "How far.")
@@ -71,6 +75,10 @@ class Face:
         if name != "neutral":
             look: FacePose = getattr(params, name)
             lids, brows, whiskers = (intensity * x for x in (look.lids, look.brows, look.whiskers))
+        if (state := focus.conversation.state) in ("listening", "thinking"):
+            look, rest = getattr(params, state), 1 - intensity
+            lids, brows = lids + rest * look.lids, brows + rest * look.brows
+            whiskers += rest * look.whiskers
         if params.raise_brows and t < self._raised_at + params.raise_time:
             brows = max(brows, params.raise_level)
         follow = params.lid_gain * eye_pitch * params.lids_follow_eyes

@@ -32,6 +32,8 @@ class PostureParams:
     anger: Carriage = Carriage(pitch=-0.14)
     fear: Carriage = Carriage(pitch=0.14, roll=-0.08)
     disgust: Carriage = Carriage(pitch=0.1, roll=-0.2)
+    confusion: Carriage = Carriage(pitch=0.03, roll=0.3)
+    despair: Carriage = Carriage(pitch=-0.45, roll=-0.25)
     mood_pitch: float = number(0.1, 0, 0.6, "rad", "How far the best mood raises the head.")
 
 

@@ -4,25 +4,33 @@ import time
 from collections.abc import Mapping
 from dataclasses import replace
 
-from icu_head import msg
 from rclpy.clock import Clock, ClockType
 from visualization_msgs.msg import MarkerArray
 
+from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.requests import Conversation, Gesture
 from icu_gaze.experiments.puzzle.state import Pointer
 from icu_gaze.ros.nodes.parts.view_parameters import ViewParameters
 from icu_gaze.ros.nodes.parts.view_topics import ViewTopics
 from icu_gaze.ros.runtime.head_source import HeadSource
 from icu_gaze.ros.runtime.launch_protocol import announce
 from icu_gaze.ros.runtime.markers import scene_markers
-from icu_gaze.ros.runtime.messages import to_message
+from icu_gaze.ros.runtime.messages import message_type, to_message
 from icu_gaze.ros.runtime.node import IcuNode
 from icu_gaze.sim.directing import Cue
 from icu_gaze.web import access
 from icu_gaze.web.access import ViewNodeParams
-from icu_gaze.web.view.command_gate import Answer
+from icu_gaze.web.view.command_gate import Answer, Command
 from icu_gaze.web.view.site import IDLE_PERIOD, Site
 
 MARKER_PERIOD = 0.1  # seconds
+OUTPUTS: dict[type, tuple[str, str]] = {
+    Cue: ("simulator/cue", "icu_head/msg/Cue"),
+    Pointer: ("puzzle/pointer", "icu_head/msg/Pointer"),
+    Conversation: ("conversation", "icu_head/msg/Conversation"),
+    Emotion: ("emotion", "icu_head/msg/Emotion"),
+    Gesture: ("gesture", "std_msgs/msg/String"),
+}
 
 
 class ViewNode(IcuNode[ViewNodeParams]):
@@ -36,8 +44,8 @@ class ViewNode(IcuNode[ViewNodeParams]):
         self._links: tuple[ViewTopics, ViewParameters] | None = None
         self._marked = 0.0
         self._outputs = {
-            Cue: self.create_publisher(msg.Cue, "simulator/cue", 100),
-            Pointer: self.create_publisher(msg.Pointer, "puzzle/pointer", 100),
+            kind: self.create_publisher(message_type(type_name), topic, 100)
+            for kind, (topic, type_name) in OUTPUTS.items()
         }
         self._markers = self.create_publisher(MarkerArray, "view/markers", 1)
         door = access.Door(replace(params, port=self.memory.recall("port", params.port)))
@@ -51,8 +59,8 @@ class ViewNode(IcuNode[ViewNodeParams]):
         )
         self._announce(door.url, door.port)
 
-    def send(self, value: Cue | Pointer) -> None:
-        self._outputs[type(value)].publish(to_message(value))
+    def send(self, value: Command) -> None:
+        self._outputs[type(value)].publish(to_message(value, OUTPUTS[type(value)][1]))
 
     def set(self, node: str, changes: Mapping[str, object], answer: Answer) -> None:
         if self._links:

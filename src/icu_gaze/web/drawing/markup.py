@@ -45,8 +45,8 @@ def words(name: str) -> str:
     return escape(short(name).replace("_", " "))
 
 
-def chip(id_: str) -> str:
-    colour, name = (colour_of(id_), short(id_)) if id_ else (GREY, "a point")
+def chip(id_: str, name: str = "") -> str:
+    colour, name = (colour_of(id_), short(name or id_)) if id_ else (GREY, "a point")
     return f'<span style="color:{css(colour)}">●</span> <b>{escape(name)}</b>'
 
 

@@ -5,10 +5,13 @@ from collections.abc import Callable, Coroutine, Mapping
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
+from icu_gaze.core.emotions import Emotion
+from icu_gaze.core.requests import Conversation, Gesture
 from icu_gaze.experiments.puzzle.state import Pointer
 from icu_gaze.sim.directing import Cue
 
 E = TypeVar("E")
+Command = Cue | Pointer | Conversation | Gesture | Emotion
 Answer = Callable[[str], None]
 """Takes the reason for a refusal, or nothing for a success."""
 
@@ -17,7 +20,7 @@ READ_ONLY = "This view is read-only."
 
 
 class RobotLink(Protocol):
-    def send(self, value: Cue | Pointer) -> None: ...
+    def send(self, value: Command) -> None: ...
 
     def set(self, node: str, changes: Mapping[str, object], answer: Answer) -> None: ...
 
@@ -30,7 +33,7 @@ class CommandGate:
         self._robot = robot
         self._waiting: deque[Callable[[], None]] = deque(maxlen=BACKLOG)
 
-    def send(self, value: Cue | Pointer) -> None:
+    def send(self, value: Command) -> None:
         if not self.read_only:
             self._robot.send(value)
 

@@ -15,6 +15,7 @@ from icu_gaze.web.drawing.shapes import shapes_of
 from icu_gaze.web.view.cameras import SHOTS, Cameras, shows
 from icu_gaze.web.view.command_gate import READ_ONLY, CommandGate
 from icu_gaze.web.view.panels import status as status_panels
+from icu_gaze.web.view.panels.acting import Acting
 from icu_gaze.web.view.panels.directing import Directing
 from icu_gaze.web.view.panels.recording import RecordButtons
 from icu_gaze.web.view.panels.tuning import Persona, Tuning
@@ -72,6 +73,7 @@ class Page:
         if t >= self._panels_due:
             self._panels_due = t + PANEL_PERIOD
             self._show_panels()
+            self._acting.show(head)
 
     def _lay_out(self, gui: viser.GuiApi, personas: Mapping[str, Persona]) -> None:
         gate, snapshot = self._gate, self._snapshot
@@ -91,6 +93,7 @@ class Page:
             self._gaze = gui.add_checkbox("Show the gaze", True)
             self._board = PuzzleBoard(self._server.scene, gui, gate, snapshot)
             self._directing = Directing(gui, gate, snapshot, self._reveal)
+            self._acting = Acting(gui, gate, snapshot)
             self._recording = RecordButtons(gui, gate, snapshot)
             self._trouble = gui.add_html("")
         with tabs.add_tab("Tune"):

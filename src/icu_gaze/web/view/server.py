@@ -1,5 +1,6 @@
 """viser's server, closed to other sites and with no way out to the internet."""
 
+import asyncio
 import gzip
 import io
 import logging
@@ -8,6 +9,7 @@ import re
 import socket
 from collections.abc import Callable, Collection
 from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass, field
 from functools import cache
 from http import HTTPStatus
 from importlib.resources import files
@@ -15,6 +17,8 @@ from typing import Any
 
 import msgspec
 import viser
+from viser.infra import _infra
+from viser.infra._async_message_buffer import AsyncMessageBuffer
 from websockets.asyncio import server as websockets
 from websockets.http11 import Request, Response
 
@@ -30,6 +34,26 @@ POLICY = (
 LARGEST_MESSAGE = 2**22  # bytes
 TITLE = "Where the robot looks, and why · icu_head"
 RESOLUTION = re.compile(r"/\?fixedDpr=[0-9.]+")
+
+
+class _LoopsOwnEvent(asyncio.Event):
+    """viser sets its event from our thread too, while the loop changes the deque of its waiters.
+
+    That can be left out, since it also asks the loop to set it.
+    """
+
+    def set(self) -> None:
+        with suppress(RuntimeError):
+            asyncio.get_running_loop()
+            super().set()
+
+
+@dataclass
+class _Buffer(AsyncMessageBuffer):
+    message_event: asyncio.Event = field(default_factory=_LoopsOwnEvent)
+
+
+vars(_infra)["AsyncMessageBuffer"] = _Buffer
 
 
 class Server(viser.ViserServer):

@@ -85,6 +85,7 @@ class Snapshot:
     puzzle: Latest[PuzzleState] = field(default_factory=Latest)
     image: Latest[Pixels] = field(default_factory=Latest)
     conversation: Conversation = Conversation()
+    addressing: tuple[str, ...] = ()
     names: dict[str, str] = field(default_factory=dict)
     base: Pose = Pose()
     """The URDF's root in the fixed frame."""

@@ -45,6 +45,7 @@ class ViewTopics:
         self._add(JointState, "joint_states", self._move, depth=10, reliable=False)
         self._add(msg.Focus, "focus", lambda m: snapshot.hear_focus(read(m, Focus)), depth=30)
         self._add(msg.Conversation, "conversation_state", self._converse, latched=True)
+        self._add(msg.Addressing, "addressing", self._address, latched=True)
         self._add(msg.Events, "events", self._weigh, period=0.1)
         self._add(msg.People, "people", self._into(snapshot.people, People), 1 / 15, reliable=False)
         self._add(msg.Cast, "simulator/cast", self._into(snapshot.cast, Cast), 0.1)
@@ -94,6 +95,9 @@ class ViewTopics:
 
     def _converse(self, message: Any) -> None:
         self._snapshot.conversation = read(message, Conversation)
+
+    def _address(self, message: Any) -> None:
+        self._snapshot.addressing = tuple(message.people)
 
     def _call(self, message: Any) -> None:
         self._snapshot.names = self._snapshot.names | {message.person: message.name}

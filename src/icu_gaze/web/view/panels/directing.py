@@ -7,7 +7,7 @@ from typing import Any
 import viser
 
 from icu_gaze.core.geometry import X_AXIS, Pose, Vec3, clamp
-from icu_gaze.sim.directing import MOST_PEOPLE, STATES, Action, Actor, Cue
+from icu_gaze.sim.directing import ELBOW_ROOM, MOST_PEOPLE, STATES, Action, Actor, Cue
 from icu_gaze.web.drawing.markup import block, line
 from icu_gaze.web.view.command_gate import CommandGate
 from icu_gaze.web.view.panels.synced_controls import SyncedControl
@@ -45,6 +45,7 @@ class Directing:
         self._gate, self._snapshot = gate, snapshot
         self._grips: dict[int, tuple[float | None, Vec3]] = {}
         self._wanted = ""
+        self._adder: viser.ClientHandle | None = None
         off = gate.read_only
         self._folder = gui.add_folder("People", visible=False)
         with self._folder:
@@ -67,7 +68,9 @@ class Directing:
         actors = self._actors()
         self._who.options = tuple(actors) or (NOBODY,)
         if self._wanted in actors:
-            self._who.value, self._wanted = self._wanted, ""
+            if self._adder:
+                self._reveal(self._adder, actors[self._wanted].position)
+            self._who.value, self._wanted, self._adder = self._wanted, "", None
         actor = actors.get(self._who.value)
         for action, switch in self._switches.items():
             if (on := switch.edit(t)) is not None and actor:
@@ -121,7 +124,8 @@ class Directing:
             self.select(next(id_ for n in count(1) if (id_ := f"guest_{n}") not in taken))
             spots = [self.face.apply(spot) + Vec3(z=0.15) for spot in SPOTS]
             others = [actor.position for actor in actors.values()]
-            free = (s for s in spots if all(s.distance(p._replace(z=s.z)) > 0.45 for p in others))
-            self._gate.send(Cue("place", self._wanted, spot := next(free, spots[-1])))
-            if event.client:
-                self._reveal(event.client, spot)
+            free = (
+                s for s in spots if all(s.distance(p._replace(z=s.z)) > ELBOW_ROOM for p in others)
+            )
+            self._gate.send(Cue("place", self._wanted, next(free, spots[-1])))
+            self._adder = event.client

@@ -14,8 +14,6 @@ from icu_gaze.web.view.command_gate import CommandGate
 from icu_gaze.web.view.panels.synced_controls import SyncedControl
 from icu_gaze.web.view.snapshot import Snapshot
 
-TYPING = 0.8  # seconds after the last key
-ONE_NUMBER = 3.0  # seconds between two of its keys, at most
 STEPS = 100  # of a slider, at least
 SLIDES = 30  # a range over this many times its value is too wide for a slider
 
@@ -43,7 +41,6 @@ class ParameterControl:
         self._is_list = isinstance(value, tuple)
         self._shown = value
         self._text: Any = None
-        self._typed: tuple[str, Value, float] = "", value, -math.inf
         self._mirror = self._add(gui, label, declared, value, top, options)
         self._handles: list[Any] = [self._mirror.handle]
         if self._text and not options["disabled"]:
@@ -58,17 +55,18 @@ class ParameterControl:
             return
         if value != self._shown:  # until then, a refusal and what is being typed stay
             self._shown = value
-            self._refusal.visible &= value == self._typed[1] and t - self._typed[2] < ONE_NUMBER
+            self._refusal.visible = False
             if self._text:
                 self._text.value = _as_text(value)
         if self._text:
             return
         if (edit := self._mirror.edit(t)) is not None:
-            self._edit(edit, value, t)
+            self._set(edit)
         handle = self._mirror.handle
-        if isinstance(handle, viser.GuiSliderHandle) and isinstance(value, int | float):
-            handle.min, handle.max = min(handle.min, value), max(handle.max, value)
         self._mirror.show(value, t)
+        if isinstance(handle, viser.GuiSliderHandle):
+            low, high = self._ends
+            handle.min, handle.max = min(low, handle.value), max(high, handle.value)
 
     def remove(self) -> None:
         while self._handles:
@@ -93,40 +91,26 @@ class ParameterControl:
             self._text = gui.add_text(label, _as_text(value), **options)
             return SyncedControl(self._text)
         low, high = declared.range or (-math.inf, math.inf)
-        low, high = min(low, value), max(high if top is None else top, value)
+        high = high if top is None else top
         whole = isinstance(value, int)
         if top is not None or high - low <= max(SLIDES * abs(value), 2):
             step = 1 if whole else 10.0 ** math.floor(math.log10((high - low or 1) / STEPS))
             low, high = (int(low), int(high)) if whole else (low, high)
             self._ends = low, high
-            slider = gui.add_slider(label, low, high, step, value, **options)
+            slider = gui.add_slider(
+                label, min(low, value), max(high, value), step, value, **options
+            )
             slider.precision = 0 if whole else 6  # or its box would drop what is typed past a step
             return SyncedControl(slider)
         box = gui.add_number(label, value, step=1 if whole else 0.1, **options)
         box.precision = 0 if whole else 6
-        return SyncedControl(box, TYPING)
+        return SyncedControl(box)
 
     def _submit(self) -> None:
         try:
             self._set(parse_yaml(self._text.value or "[]") if self._is_list else self._text.value)
         except InputError as error:
             self._answered(str(error))
-
-    def _edit(self, edit: Value, present: Value, t: float) -> None:
-        """Typing 15 passes through 1, which must not stay when 15 is refused."""
-        begun, before, when = self._typed
-        handle, text = self._mirror.handle, str(edit).removesuffix(".0")
-        goes_on = text.startswith(begun) and t - when < ONE_NUMBER
-        self._typed = text, before if goes_on else present, t
-
-        def answered(refusal: str) -> None:
-            self._answered(refusal)
-            if refusal and goes_on:
-                if isinstance(handle, viser.GuiSliderHandle):
-                    handle.min, handle.max = self._ends
-                self._gate.set(self._node, {self._name: before}, lambda _: None)
-
-        self._gate.set(self._node, {self._name: edit}, answered)
 
     def _set(self, value: object) -> None:
         self._gate.set(self._node, {self._name: value}, self._answered)

@@ -15,6 +15,7 @@ class RecordButtons:
     def __init__(self, gui: viser.GuiApi, gate: CommandGate, snapshot: Snapshot) -> None:
         self._gate, self._snapshot = gate, snapshot
         self._refusal = ""
+        self._was_recording: object = None
         self._start = gui.add_button("Start recording", visible=False, disabled=gate.read_only)
         self._stop = gui.add_button(
             "Stop recording", visible=False, disabled=gate.read_only, color="red"
@@ -28,12 +29,14 @@ class RecordButtons:
             self._snapshot.setting(NODE, "recording"),
             self._snapshot.health.get(NODE),
         )
+        if recording is not None and recording != self._was_recording:
+            self._was_recording, self._refusal = recording, ""
         self._start.visible, self._stop.visible = recording is False, recording is True
         figures = status.values if status else {}
         where = (
             f"{figures.get('messages')} messages in {figures['bag']}" if "bag" in figures else ""
         )
-        self._note.content = block(line(self._refusal, BAD) if self._refusal else line(where))
+        self._note.content = block(line(where), line(self._refusal, BAD))
 
     def _record(self, on: bool) -> None:
         self._gate.set(NODE, {"recording": on}, self._answered)

@@ -27,7 +27,8 @@ from icu_gaze.web.drawing.markup import (
 from icu_gaze.web.view.panels.why import sentence
 from icu_gaze.web.view.snapshot import MEMORY, STALE, Snapshot
 
-MOST_CLAIMS, MOST_LANES, MOST_BELIEFS = 4, 5, 3
+MOST_CLAIMS, MOST_LANES, MOST_BELIEFS = 4, 12, 3
+TIMELINE, LANE = 132, 33  # pixels high; lanes are narrower when there are many
 TERMS = {"distance": "#4dabf7", "progress": "#12968c", "user": "#be7be8"}
 OTHER_TERM = "#f5a03c"
 STAGES = ("interruptible", "uninterruptible", "resolution", "follow_through")
@@ -45,8 +46,11 @@ def why(snapshot: Snapshot) -> str:
     style = f"font-size:16px;line-height:21px;border-left:4px solid {css(colour)};padding-left:9px"
     return block(
         f'<div role="note" style="{style};min-height:42px;margin-top:4px">{escape(text)}</div>',
+        f'<div style="min-height:20px;margin-top:4px">{speakers(snapshot)}</div>',
         heading(f"The last {MEMORY:g} seconds"),
-        f'<div style="height:70px">{timeline(snapshot)}</div>',
+        f'<div role="img" aria-label="Timeline" style="height:{TIMELINE}px">',
+        *timeline(snapshot),
+        "</div>",
     )
 
 
@@ -65,27 +69,32 @@ def attention(snapshot: Snapshot) -> str:
     )
 
 
-def timeline(snapshot: Snapshot) -> str:
+def speakers(snapshot: Snapshot) -> str:
+    said = [
+        f"{chip(person.id, snapshot.names.get(person.id, ''))} is speaking, "
+        + ("<b>to the robot</b>." if person.id in snapshot.addressing else "not to the robot.")
+        for person in snapshot.everyone()
+        if person.speaking
+    ]
+    return " ".join(said) or line("Nobody is speaking.")
+
+
+def timeline(snapshot: Snapshot) -> Iterator[str]:
     """A lane for each recent target. A pale stretch is a deliberate look away."""
     recent = list(dict.fromkeys(span.target for span in reversed(snapshot.spans)))[:MOST_LANES]
-    lanes = {target: 14 * index for index, target in enumerate(sorted(recent))}
-    shapes = [
-        f'<text y="{y + 10}" font-size="10" fill="{FAINT}">{escape(_lane(target))}'
-        f'</text><rect x="64" y="{y + 1}" width="200" height="11" fill="{TRACK}" opacity=".6"/>'
-        for target, y in lanes.items()
-    ]
-    for span in snapshot.spans:
-        if span.target in lanes:
-            start, end = (
-                264 - 200 * min((snapshot.t - t) / MEMORY, 1) for t in (span.start, span.end)
-            )
-            fill = css(colour_of(span.target) if span.target else GREY)
-            shapes.append(
-                f'<rect x="{start:.1f}" y="{lanes[span.target] + 1}" width="{end - start:.1f}" '
-                f'height="11" fill="{fill}" opacity="{0.35 if span.averted else 1}"/>'
-            )
-    box = f'viewBox="0 0 264 {14 * max(len(lanes), 5)}" preserveAspectRatio="xMinYMin"'
-    return f'<svg {box} width="100%" height="100%">{"".join(shapes)}</svg>'
+    for target in sorted(recent):
+        height, fill = min(LANE, TIMELINE // len(recent)), colour_of(target) if target else GREY
+        name = short(snapshot.names.get(target) or target) or "elsewhere"
+        yield f'<div style="display:flex;height:{height}px;font-size:{min(height - 1, 13)}px">'
+        style = f"flex:0 0 72px;overflow:hidden;white-space:nowrap;line-height:{height - 2}px"
+        yield f'<div style="{style}">{escape(name)}</div>'
+        yield f'<svg viewBox="{-MEMORY} 0 {MEMORY} 1" preserveAspectRatio="none" '
+        yield f'style="flex:1;min-width:0;height:{height - 2}px;background:{TRACK}">'
+        for span in snapshot.spans:
+            if span.target == target:
+                yield f'<rect x="{span.start - snapshot.t:.2f}" width="{span.end - span.start:.2f}"'
+                yield f' height="1" fill="{css(fill)}" opacity="{0.35 if span.averted else 1}"/>'
+        yield "</svg></div>"
 
 
 def health(snapshot: Snapshot, *, brief: bool) -> str:
@@ -111,10 +120,6 @@ def _conversation(snapshot: Snapshot) -> str:
     state, partner = snapshot.conversation.state, snapshot.conversation.partner
     with_whom = f" with {chip(partner)}" if partner and state not in ("idle", "asleep") else ""
     return row("conversation", f"<b>{words(state)}</b>{with_whom}")
-
-
-def _lane(target: str) -> str:
-    return short(target)[:11] or "elsewhere"
 
 
 def _feelings(focus: Focus) -> Iterator[str]:

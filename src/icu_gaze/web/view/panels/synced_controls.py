@@ -9,25 +9,19 @@ ECHO = 0.8  # seconds for which an edit stands, while the old value may still be
 class SyncedControl:
     """A control that follows a value. It is polled, so only the last of many edits counts."""
 
-    def __init__(self, handle: Any, settle: float = 0.0) -> None:
-        """An edit counts when it has stood for `settle` seconds, so that half a number does not."""
+    def __init__(self, handle: Any) -> None:
         self.handle = handle
-        self._settle = settle
         self._known = handle.value
         self._edited = -math.inf
-        self._unsent = False
 
     def edit(self, t: float) -> Any:
         """What the user has made of it since the last call, or None."""
-        if (value := self.handle.value) != self._known:
-            self._known, self._edited, self._unsent = value, t, True
-        if self._unsent and t - self._edited >= self._settle:
-            self._unsent = False
-            return self._known
-        return None
+        if (value := self.handle.value) == self._known:
+            return None
+        self._known, self._edited = value, t
+        return value
 
     def show(self, value: object, t: float) -> None:
-        untouched = self.handle.value == self._known and not self._unsent
-        if untouched and value != self._known and t - self._edited > self._settle + ECHO:
+        if self.handle.value == self._known != value and t - self._edited > ECHO:
             self.handle.value = value
             self._known = self.handle.value

@@ -51,6 +51,8 @@ class Tuning:
         self._refusal = gui.add_html("", visible=False)
         gui.add_button("Save as a parameter file").on_click(gate.later(self._save))
         self._first = _Shelf(gui.add_folder("Commonly tuned"))
+        with self._first.folder:  # an empty folder that fills in a hidden tab keeps no height
+            gui.add_html(block(line("A number that you type counts when you press Enter.")))
         self._rest = _Shelf(gui.add_folder("Every parameter"))
         with self._rest.folder:
             self._node: Any = gui.add_dropdown("Node", [NONE])
@@ -60,6 +62,8 @@ class Tuning:
         settings = self._snapshot.settings
         if (persona := self._persona.edit(self._snapshot.t)) is not None:
             self._adopt(self._personas.get(persona, {}))
+        elif not self._before:
+            self._recognise()
         was_first = self._node.value == self._node.options[0]
         self._node.options = tuple(sorted(settings, key=_rank)) or (NONE,)
         if was_first:  # whichever answered first
@@ -80,6 +84,18 @@ class Tuning:
         make = partial(ParameterControl, self._gui, self._gate, self._snapshot)
         self._first.show(first, make)
         self._rest.show(rest, make)
+
+    def _recognise(self) -> None:
+        """The persona that the nodes were started with, or a file that was saved from one."""
+        snapshot = self._snapshot
+        for name, persona in self._personas.items():
+            given = [(node, *each) for node, values in persona.items() for each in values.items()]
+            if all(snapshot.setting(node, key) == value for node, key, value in given):
+                self._persona.show(name, snapshot.t)
+                self._before = {
+                    node: {key: snapshot.settings[node].defaults[key] for key in values}
+                    for node, values in persona.items()
+                }
 
     def _adopt(self, persona: Persona) -> None:
         """What the last persona changed goes back, so that they do not add up."""
