@@ -23,7 +23,7 @@ each_release = pytest.mark.parametrize("folder", [KEPT / "run_9e464c3", KEPT / "
 def test_every_file_of_a_released_run_is_read(folder):
     with open_run(folder) as run:
         assert run.duration == pytest.approx(2, abs=0.1)
-        assert run.dwells() == {"Eva": [pytest.approx(run.duration)]}
+        assert run.dwells() == {"Eva": [0.5], "(looking away)": [pytest.approx(run.duration - 0.5)]}
         assert run.share_at_partner("listening") == 0  # its one look then is a look away
         assert run.share_at_partner("speaking") is None
         assert [(row.target, row.won) for row in run.events] == [("Eva", True)] * 2

@@ -1,8 +1,10 @@
 import re
 from html.parser import HTMLParser
+from itertools import groupby
 
 import pytest
 import yaml
+from support import browser as web
 from support.bags import KEPT, rows
 
 from icu_gaze.cli.main import main
@@ -57,9 +59,33 @@ def test_the_page_stands_alone_and_shows_names_as_plain_text(run):
 
 def test_its_figures_are_those_of_the_run(run):
     page = Page(run / "page.html")
-    assert page.after("From image to focus: median, 95%") == "120 ms, 120 ms"
+    assert page.after("From seeing to deciding: typical, slowest 5%") == "120 ms, 120 ms"
     assert 14 <= float(page.after("Blinks a minute")) <= 30
     assert "began to speak" in page.texts
+
+
+@pytest.mark.slow
+def test_the_sentences_the_table_and_the_timeline_count_the_same_looks_in_a_browser(run):
+    web.require_chromium()
+    focus = rows(run / "focus.csv")
+    with web.chromium() as browser:
+        page = browser.new_page(viewport={"width": 390, "height": 844})
+        page.goto((run / "page.html").as_uri())
+        lead, table = page.locator(".lead").inner_text(), page.locator("table").first
+        assert "the robot saw 3 people" in lead
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        for name in NAMES:
+            is_on = [r["target"].lstrip("'") == name and r["averted"] == "0" for r in focus]
+            row = table.locator("tr", has=page.get_by_text(name, exact=True))
+            _, share, looks, mean, _ = row.locator("td").all_inner_texts()
+            assert f"{name} ({share})" in lead
+            assert float(share[:-1]) == pytest.approx(100 * sum(is_on) / len(focus), abs=1)
+            assert int(looks) == sum(on for on, _ in groupby(is_on))
+            assert int(looks) * float(mean[:-2]) == pytest.approx(0.3 * float(share[:-1]), abs=0.7)
+            colour = row.locator(".who").get_attribute("style").split()[-1]
+            bars = page.locator("svg").first.locator(f"[style*='fill: {colour}']")
+            assert bars.count() == int(looks)
+    assert any(row["averted"] == "1" for row in focus)
 
 
 def test_each_person_is_exported_and_no_name_can_become_a_formula(run):

@@ -134,6 +134,7 @@ def test_newcomers_play_in_a_browser_and_the_log_names_the_condition_in_force(gr
         graph.tune("event_evaluator", "study.condition", "player_n")
         words("puzzle-mixed-001.csv")
         carry(shared[0], "#shared_1")
+        page.once("dialog", lambda question: question.accept())
         page.get_by_text("One player").click()
         page.locator("#seat-left").wait_for(state="hidden")
         (word,) = words("puzzle-player_n-001.csv")

@@ -47,16 +47,24 @@ def test_a_study_is_interrupted_and_resumed_and_its_logs_name_what_was_in_force(
     study.press_ctrl_c()
     assert study.wait() == 130
 
-    file.write_text(f"{STUDY}duration: 0.5\n")
-    assert graph.icu(*command).wait() == 0
+    graph.repeat(0.2, lambda: end.publish(String()))
+    study = graph.icu(*command)
+    graph.wait_for(lambda: "has finished" in study.output, "the second trial's end")
+    assert study.wait() == 0
     assert [(r["folder"], r["condition"], r["outcome"]) for r in rows(folder / "trials.csv")] == [
         ("01-task-still", "still+study.condition=idle", "'=picked"),
         ("02-task-plain", "plain", "interrupted"),
-        ("02-task-plain.2", "plain", "time_up"),
+        ("02-task-plain.2", "plain", "done"),
     ]
     assert rows(log)[0]["condition"] == "still"
     assert "/parameter_events" in read_all(folder / "01-task-still/bag")
     assert (folder / "02-task-plain.2/bag/metadata.yaml").exists()
+
+
+def test_a_trial_ends_with_its_duration(graph, tmp_path):
+    (file := tmp_path / "study.yaml").write_text(STUDY_OF_ONE.replace("{l", "{duration: 0.5, l"))
+    assert graph.icu("study", file, "P1", "--out", tmp_path).wait() == 0
+    assert [row["outcome"] for row in rows(tmp_path / "P1/trials.csv")] == ["time_up"]
 
 
 def test_a_trial_begins_only_once_its_log_can_hear_the_head(graph, tmp_path, monkeypatch):

@@ -114,7 +114,7 @@ def play(attempt):
         _, focus = pipeline.decide(People(t, "odom", people), head.rest, Pose())
         if pointer := next(moves, None):
             host.seats.click(pointer, t)
-    attempt.end(host.outcome, t)
+    attempt.end(host.outcome, t + 7)  # the launch was up before the players came
 
 
 def test_a_simulated_participant_goes_through_the_papers_study(tmp_path):
@@ -133,6 +133,7 @@ def test_a_simulated_participant_goes_through_the_papers_study(tmp_path):
     for row in done:
         log = rows(tmp_path / "P02" / row["folder"] / f"{row['name']}-{row['condition']}-001.csv")
         assert {each["condition"] for each in log} == {row["condition"]}
+        assert float(row["seconds"]) == pytest.approx(float(log[-1]["t"]), abs=0.05)
         words += log[0]["detail"].split()
     assert len(set(words)) == len(words) == 12
 
@@ -157,6 +158,26 @@ def test_a_participant_resumes_and_nothing_of_theirs_is_written_over(tmp_path):
             pass
     with pytest.raises(InputError, match="has a participant P01"):
         Participant(tmp_path, "p01", load_design(ICU, {}))
+
+
+@pytest.mark.parametrize("is_released", [False, True], ids=["unfinished", "as_aa7611a_left_it"])
+def test_a_resume_with_other_arguments_is_refused(tmp_path, is_released):
+    given = {"players": "1", "source": "0"}
+    with (first := Participant(tmp_path, "P01", load_design(ICU, given))).present():
+        first.begin(1).end("solved" if is_released else "interrupted", 5)
+    if is_released:
+        about = json.loads((marker := tmp_path / "P01/participant.json").read_text())
+        marker.unlink()
+        marker.write_text(json.dumps({k: about[k] for k in ("participant", "order", "trials")}))
+    for arguments, reason in (
+        ({"source": "0"}, "began with players:=1, and now has no players:="),
+        (given | {"players": "2"}, "began with players:=1, and now has players:=2"),
+        ({"players": "1"}, "now has no source:="),
+    ):
+        with pytest.raises(InputError, match=reason):
+            Participant(tmp_path, "P01", load_design(ICU, arguments))
+    again = Participant(tmp_path, "P01", load_design(ICU, given | {"source": "1", "view": "false"}))
+    assert again.order == first.order
 
 
 @pytest.mark.parametrize(

@@ -36,9 +36,11 @@ def sit(line, seat=None):
     return next_of("seat", line)
 
 
-def test_tabs_take_free_seats_and_one_that_asks_gets_its_own(page):
-    with visit(page) as first, visit(page) as second, visit(page) as reloaded:
-        assert [sit(first), sit(second), sit(reloaded, 1)] == [0, 1, 1]
+def test_no_two_tabs_share_a_seat_and_a_third_gets_the_first_that_is_free(page):
+    with visit(page) as first, visit(page) as second, visit(page) as third:
+        assert [sit(first, 1), sit(second, 1), sit(third, 1)] == [1, 0, None]
+        first.close()
+        assert next_of("seat", third) == 1
 
 
 def test_no_answer_is_sent_until_the_game_ends(page):
@@ -64,12 +66,12 @@ def test_only_sound_wishes_are_passed_on_and_a_change_of_seat_lets_go(page, read
             '{"type": "NewGame", "players": 3}',
             '{"type": "Mouse", "column": 1e99, "row": 0, "pressed": true}',
             '{"type": "Mouse", "column": 0, "row": 0, "pressed": true}',
-            '{"type": "NewGame", "players": 1}',
+            '{"type": "NewGame", "players": 2}',
         ):
             line.send(text)
         sit(line, 0)
         wishes = [w if isinstance(w, NewGame) else (w.seat, w.pressed) for w in page.wishes()]
-    assert wishes == ([] if read_only else [(1, True), NewGame(1), (1, False)])
+    assert wishes == ([] if read_only else [(1, True), NewGame(2), (1, False)])
 
 
 def test_a_page_from_another_site_is_turned_away(page):

@@ -2,6 +2,7 @@
 
 import io
 import math
+from itertools import combinations
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -9,10 +10,10 @@ import numpy as np
 import pytest
 from expression.stage import Stage
 from PIL import Image
-from support.browser import chromium, find_chromium
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from benchmarks.view.screen import EMOTIONS, STATES, posed
 from icu_gaze import load_head
 from icu_gaze.web.screen import Drawing, Screen, ScreenNodeParams
 
@@ -46,10 +47,9 @@ def test_another_site_can_neither_load_the_page_nor_follow_the_joints(screen):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not find_chromium(), reason="needs chromium")
-def test_a_browser_draws_the_joints(screen):
-    with chromium() as browser:
-        page, faults = browser.new_page(viewport={"width": 430, "height": 370}), []
+def test_a_browser_draws_the_joints(screen, browser):
+    with browser.new_page(viewport={"width": 430, "height": 370}) as page:
+        faults = []
         page.on("pageerror", lambda error: faults.append(error))
         page.goto(f"{screen.url}/#colour=night&shape=<b>")
 
@@ -69,3 +69,23 @@ def test_a_browser_draws_the_joints(screen):
         page.get_by_text("Colour").click()
         assert "colour=peach" in page.url
         assert faults == []
+
+
+@pytest.mark.slow
+def test_each_emotion_and_state_gives_a_face_of_its_own(screen, browser):
+    faces = {}
+    with browser.new_page(viewport={"width": 120, "height": 100}) as page:
+        page.add_init_script("Math.random = () => 0.5")
+        page.clock.install()
+        page.clock.pause_at(2**31)
+        page.goto(screen.url)
+        page.add_style_tag(content="nav {display: none}")
+        for name in (*STATES, *EMOTIONS):
+            screen.focus, joints = posed(HEAD, name)
+            page.evaluate("goal = ASLEEP")
+            while page.evaluate("goal === ASLEEP"):
+                screen.show(0.0, joints)
+            page.clock.run_for(800)
+            faces[name] = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("L"), float)
+    for one, other in combinations(faces, 2):
+        assert np.mean(abs(faces[one] - faces[other]) > 40) > 0.02, (one, other)

@@ -25,7 +25,7 @@ STYLE: Any = {**charts.STYLE, "pdf.fonttype": 42, "savefig.dpi": 200}  # journal
 WIDTH = 7.0  # inches, across two columns
 MARK = (
     rb"(?=.*?Matplotlib)(%PDF(?=.*?/CIDFontType2).*?/MediaBox \[ 0 0 504 "
-    rb'|.{0,400}<svg [^>]*width="504pt"(?=.*?(endogenous|Share of the gaze)<)'
+    rb'|.{0,400}<svg [^>]*width="504pt"(?=.*?(endogenous|Where it looked|Share of the gaze)<)'
     rb"|.PNG.{8}IHDR\0\0\x05\x78.{0,300}pHYs\0\0\x1e\xc2)"
 )
 """Every release's figures are Matplotlib's, of this `WIDTH` and in this `STYLE`."""
@@ -46,8 +46,10 @@ def of_runs(runs: Sequence[Run], path: Path) -> None:
         panels = figure.subplots(
             len(runs), sharex=True, squeeze=False, gridspec_kw={"height_ratios": heights}
         )
+        colours = charts.colours_of(runs)
+        panels[0, 0].set_title(charts.LOOKS, loc="left")
         for run, title, (panel,) in zip(runs, _titles(runs), panels, strict=True):
-            charts.draw_timeline(run, panel)
+            charts.draw_timeline(run, panel, colours)
             panel.set_title(charts.short(title), loc="right")
         panels[-1, 0].set(xlabel="seconds", xlim=(0, max(0.1, *(run.duration for run in runs))))
         _save(figure, path)
@@ -92,6 +94,7 @@ def of_sweep(table: Path, path: Path) -> None:
             )
             panel.set(ylim=(0, None), xlim=(-0.5, len(ticks) - 0.5))
             panel.set_ylabel(label)
+            panel.grid(axis="y")
         legend = panels[0].get_legend_handles_labels()
         title = ", ".join(names)
         figure.legend(*legend, title=title, loc="upper center", ncol=3, frameon=False)

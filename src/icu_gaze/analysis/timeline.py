@@ -20,7 +20,7 @@ class Timeline:
         with run.parsing():
             steps = np.arange(round(run.duration * RATE) + 1)
             starts = [round(row.t * RATE) for row in run.people]
-        targets = np.array([number.get(row.target, NOBODY) for row in run.focus])
+        targets = np.array([number.get(row.looks_at, NOBODY) for row in run.focus])
         latest = np.searchsorted([row.t for row in run.focus], steps / RATE + 1e-6) - 1
         self.gaze: Gaze = np.where(latest < 0, NOBODY, targets[latest])
         self.speech = np.zeros((len(self.ids), len(steps)), bool)

@@ -3,10 +3,11 @@
 import json
 from base64 import b64encode
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -51,6 +52,7 @@ class NewGame(msgspec.Struct, tag=True):
 @dataclass
 class _Visitor:
     seat: int | None = None
+    wants_seat: bool = False
     pressed: bool = False
 
 
@@ -66,6 +68,8 @@ class PlayersPage:
         self._visitors: dict[ServerConnection, _Visitor] = {}
         self._wishes: deque[Pointer | NewGame] = deque(maxlen=BACKLOG)
         self._board = Board()
+        self._seats: Sequence[int] = SEATS
+        self._seating = Lock()
         self._head: Head | None = None
         self._links: list[str] = []
         self._latest: dict[str, str] = {}
@@ -89,6 +93,7 @@ class PlayersPage:
             self._head = head
             self._post("shapes", self._shapes(head))
         self._board, eyes = host.board, head.face_in_root.position
+        self._seats = SEATS[: len(host.seats.open)]
         game = _game(host, params) | {"eyes": host.board.cell(eyes.y, eyes.z)}
         self._post("game", game | {"readOnly": self.read_only})
         poses = (head.robot.pose(link, joints) for link in self._links)
@@ -127,8 +132,14 @@ class PlayersPage:
                     with suppress(TimeoutError, msgspec.DecodeError):
                         text = connection.recv(POLL)
                         wish = msgspec.json.decode(text, type=Sit | Mouse | NewGame)
-                        self._hear(connection, visitor, wish)
-                    before, sent = sent, self._latest
+                        self._hear(visitor, wish)
+                        if isinstance(wish, Sit):  # it is answered, though nothing has changed
+                            sent.pop("seat", None)
+                    self._seat(visitor)
+                    seat = (
+                        {"seat": json.dumps({"seat": visitor.seat})} if visitor.wants_seat else {}
+                    )
+                    before, sent = sent, self._latest | seat
                     for kind, message in sent.items():
                         if message != before.get(kind):
                             connection.send(message)
@@ -136,16 +147,28 @@ class PlayersPage:
             del self._visitors[connection]
             self._let_go(visitor)
 
-    def _hear(self, connection: ServerConnection, visitor: _Visitor, wish: object) -> None:
+    def _hear(self, visitor: _Visitor, wish: object) -> None:
         if isinstance(wish, Sit):
-            self._let_go(visitor)
-            taken = [each.seat for each in list(self._visitors.values())]
-            visitor.seat = min(SEATS, key=taken.count) if wish.seat is None else wish.seat
-            connection.send(json.dumps({"seat": visitor.seat}))
+            visitor.wants_seat = True
+            self._seat(visitor, wish.seat)
         elif isinstance(wish, Mouse):
             self._point(visitor, wish)
-        elif isinstance(wish, NewGame) and not self.read_only:
+        elif isinstance(wish, NewGame) and visitor.seat is not None and not self.read_only:
             self._wishes.append(wish)
+            if wish.players == 1:  # whoever asks for it is the one who plays
+                with self._seating:
+                    for each in list(self._visitors.values()):
+                        each.seat = SEATS[0] if each is visitor else None
+
+    def _seat(self, visitor: _Visitor, wish: int | None = None) -> None:
+        """No two pages share a seat. One that finds none watches until one is free."""
+        with self._seating:
+            taken = {each.seat for each in list(self._visitors.values()) if each is not visitor}
+            free = [seat for seat in self._seats if seat not in taken and visitor.wants_seat]
+            seat = next((each for each in (wish, visitor.seat, *free) if each in free), None)
+            if seat != visitor.seat:
+                self._let_go(visitor)
+                visitor.seat = seat
 
     def _point(self, visitor: _Visitor, mouse: Mouse) -> None:
         if visitor.seat is not None and not self.read_only:
@@ -182,6 +205,7 @@ def _game(host: Host, params: PuzzleNodeParams) -> dict[str, Any]:
         "outcome": state.outcome,
         "winner": state.winner,
         "word": host.word if state.outcome else None,
+        "isUnderWay": host.is_under_way,
         "byHand": params.page.by_hand,
         "isTrial": params.single_game,
     }

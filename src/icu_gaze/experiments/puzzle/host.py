@@ -52,7 +52,7 @@ class Host:
         self._start: float | None = None
         self._elapsed = self._air_used = 0.0
         self._first_move = math.inf
-        self._lap = -1
+        self._lap, self._has_erred = -1, False
         self._pressed = [False for _ in SEATS]
         self._anticipated: dict[int, str] = {}
         self._resting: dict[int, str] = {}
@@ -133,6 +133,7 @@ class Host:
         progress, verdict = self._scene.judge(seat, tile) or (0.0, "")
         if done:
             (game.grab if cause == "grab" else game.release)(seat, tile)
+            self._has_erred |= verdict == "incorrect"
         self._log(seat, cause, tile=tile.id, letter=letter, progress=progress, verdict=verdict)
         self._answers.pop(seat, None)
         if progress:
@@ -192,6 +193,8 @@ class Host:
 
     def _end(self) -> Iterator[TaskProgress]:
         self.outcome = "solved" if self._scene.is_solved() else "out_of_air"
+        if self.outcome == "solved" and self._has_erred and self._name != "puzzle":
+            self.outcome = "guessed"  # trying every letter ends a training too
         winner = self._game.richer() if self.outcome == "solved" else None
         ending = Entry(self._elapsed, self.outcome, detail="no winner")
         if winner is not None:

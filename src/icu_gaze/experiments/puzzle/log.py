@@ -7,9 +7,11 @@ from dataclasses import astuple, dataclass, fields
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import get_args
 
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.system.spreadsheets import CsvTable
+from icu_gaze.experiments.puzzle.state import Outcome
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +73,19 @@ def check_folder(folder: Path) -> None:
 
 def words_in(log: Path) -> list[str]:
     """Those of a game that was logged."""
-    with log.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        starts = [row for row in csv.DictReader(file) if row.get("event") == "start"]
+    starts = (row for row in _rows(log) if row.get("event") == "start")
     return [word for row in starts for word in (row.get("detail") or "").split()]
+
+
+def length_of(log: Path) -> float | None:
+    """The game's own time at its end, if it came to one."""
+    ends = (*filter(None, get_args(Outcome)), "abandoned")
+    return next((float(row["t"]) for row in _rows(log) if row.get("event") in ends), None)
+
+
+def _rows(log: Path) -> list[dict[str, str]]:
+    with log.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Vec3
 
 SEATS = (0, 1)
-Outcome = Literal["solved", "out_of_air", ""]
+Outcome = Literal["solved", "guessed", "out_of_air", ""]
 
 
 @dataclass(frozen=True, slots=True)

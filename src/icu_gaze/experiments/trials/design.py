@@ -16,6 +16,7 @@ from icu_gaze.config.plugins import load_class
 from icu_gaze.config.resources import find
 from icu_gaze.config.yaml_files import between, checked_file, read_yaml
 from icu_gaze.core.errors import InputError, located, not_among, shown
+from icu_gaze.core.privacy import redacted
 from icu_gaze.core.system.limits import at_most
 from icu_gaze.experiments.trials.orders import balanced_orders
 
@@ -27,6 +28,9 @@ LONGEST_NAME = 40
 LONGEST_TRIAL = 86400  # seconds
 OURS = ("params", "record", "logs")
 """The launch arguments that the study gives by itself."""
+WIRING = re.compile("view.*|.*_port|namespace|narrate|force")
+DEVICES = ("source", "camera", "servos")
+"""Another may stand in for each, but not none."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +98,23 @@ class Design:
             rows = balanced_orders(len(block))
             trials += (block[index] for index in rows[(order - 1) % len(rows)])
         return trials
+
+
+def setup_of(trial: Mapping[str, Any]) -> dict[str, str]:
+    """What a resume must keep of a trial's launch, as a user would write it. Files may move."""
+
+    def plain(value: str) -> str:
+        return Path(value).name if Path(value).is_absolute() else value
+
+    setup = {
+        f"{name}:=": f"{name}:={'...' if name in DEVICES else plain(redacted(value))}"
+        for name, value in trial.get("arguments", {}).items()
+        if not WIRING.fullmatch(name)
+    }
+    setup["launch"] = f"the launch {plain(trial.get('launch', ''))}"
+    if duration := trial.get("duration"):
+        setup["duration"] = f"a duration of {duration:g} s"
+    return setup
 
 
 def checked_name(what: str, name: str) -> str:

@@ -20,11 +20,12 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.privacy import redacted
 from icu_gaze.core.system.outputs import replacing
 from icu_gaze.core.system.spreadsheets import cell
-from icu_gaze.experiments.puzzle.log import words_in
-from icu_gaze.experiments.trials.design import Design
+from icu_gaze.experiments.puzzle.log import length_of, words_in
+from icu_gaze.experiments.trials.design import Design, setup_of
 from icu_gaze.experiments.trials.orders import choose_order
 
 MARKER, RESULT = "participant.json", "result.json"
+GAME_LOGS = "*-[0-9][0-9][0-9].csv"
 UNFINISHED = ("interrupted", "launch_failed", "plugin_failed")
 """The outcomes after which a trial is run again."""
 
@@ -51,6 +52,7 @@ class Participant:
         for trial in self.trials.values():
             self.code |= code_digests(trial.settings)
         self._check_unchanged(others.get(id_, {}).get("trials"))
+        self._check_setups(others.get(id_, {}).get("setups", []))
 
     def is_done(self, number: int) -> bool:
         return any(self.folder.glob(f"{number:02}-*/{RESULT}"))
@@ -69,7 +71,8 @@ class Participant:
                 raise InputError(f"{self.id} is taking part in another terminal") from None
             if not (self.folder / MARKER).exists():
                 about = {"participant": self.id, "order": self.order, "trials": self._plan()}
-                _write(self.folder / MARKER, about)
+                setups = [{"trial": n, **asdict(trial)} for n, trial in self.trials.items()]
+                _write(self.folder / MARKER, about | {"setups": setups})
                 _protect(self.folder / MARKER)
             yield
         finally:
@@ -85,7 +88,7 @@ class Participant:
         return [str(trial) for trial in self.trials.values()]
 
     def _check_unchanged(self, planned: Sequence[str] | None) -> None:
-        """Or one name would stand for two conditions. Ports and cameras may change."""
+        """Or one name would stand for two conditions."""
         cure = "restore the study, or give another --out"
         if planned is not None and planned != self._plan():
             raise InputError(f"{self.id} began other trials ({', '.join(planned):.200}): {cure}")
@@ -100,6 +103,17 @@ class Participant:
             for module, digest in result.get("code", {}).items():
                 if self.code.get(module, digest) != digest:
                     raise InputError(f"{module} has been edited since {file.parent}: {cure}")
+
+    def _check_setups(self, planned: list[dict[str, Any]]) -> None:
+        """How their own trials are launched, which each result records too."""
+        for before in (*planned, *map(_read, sorted(self.folder.glob(f"*/{RESULT}")))):
+            trial = self.trials.get(before.get("trial", 0))
+            then, now = setup_of(before), setup_of(asdict(trial) if trial else before)
+            for name in sorted(then.keys() | now.keys()):
+                if then.get(name) != now.get(name):
+                    had, has = (each.get(name, f"no {name}") for each in (then, now))
+                    cure = "resume as it began, or give another id"
+                    raise InputError(f"{self.id} began with {had}, and now has {has}: {cure}")
 
 
 class Attempt:
@@ -121,7 +135,7 @@ class Attempt:
     def write_parameters(self, is_puzzle: bool) -> Path:
         settings = dict(self.trial.settings)
         if is_puzzle:  # a word that they have met would favour the later conditions
-            logs = sorted(self._participant.folder.glob("*/*-[0-9][0-9][0-9].csv"))
+            logs = sorted(self._participant.folder.glob(f"*/{GAME_LOGS}"))
             known = " ".join(word for log in logs for word in words_in(log))
             settings["puzzle"] = settings.get("puzzle", {}) | {"single_game": True}
             settings["puzzle"]["known_words"] = known
@@ -147,6 +161,8 @@ class Attempt:
         if self._private:
             self._private.cleanup()
         self.log(seconds, "end", detail=outcome)
+        games = (length_of(log) for log in self.folder.glob(GAME_LOGS))
+        seconds = next((each for each in games if each is not None), seconds)
         row = self._labels() | {"started": self._started, "seconds": round(seconds, 1)}
         row |= {"outcome": outcome, "folder": self.folder.name}
         if outcome not in UNFINISHED:

@@ -2,8 +2,7 @@
 
 import csv
 import json
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -66,6 +65,18 @@ class FocusRow(NamedTuple):
     latency: float
     role: str
     """The robot's in a conversation, and empty outside one."""
+
+    @property
+    def looks_at(self) -> str:
+        return AWAY if self.averted else self.target or NOTHING
+
+
+class Look(NamedTuple):
+    """An unbroken stretch with the eyes on one target. A glance away ends it."""
+
+    target: str
+    start: float
+    length: float
 
 
 class PersonRow(NamedTuple):
@@ -179,26 +190,24 @@ class Run:
     @cached_property
     def stretches(self) -> list[tuple[FocusRow, float]]:
         """The first row and the length of each unbroken attention to one target for one cause."""
-        groups = groupby(self.focus, lambda row: (row.target, row.cause))
-        edges = [*(next(group) for _, group in groups), self.focus[-1]]
-        return [
-            (first._replace(target=first.target or NOTHING), after.t - first.t)
-            for first, after in pairwise(edges)
-        ]
+        return self._split(lambda row: (row.target, row.cause))
+
+    @cached_property
+    def looks(self) -> list[Look]:
+        """Every figure and table counts these, which fill the run without a gap."""
+        parts = self._split(lambda row: row.looks_at)
+        return [Look(first.looks_at, first.t, length) for first, length in parts]
 
     @property
     def gaze(self) -> dict[str, float]:
-        """The seconds spent on each target."""
-        seconds: dict[str, float] = defaultdict(float)
-        for row, after in pairwise(self.focus):
-            seconds[AWAY if row.averted else row.target or NOTHING] += after.t - row.t
-        return seconds
+        """The seconds spent looking at each target."""
+        return {target: sum(lengths) for target, lengths in self.dwells().items()}
 
     def dwells(self) -> dict[str, list[float]]:
-        """The length of each unbroken look, by target."""
+        """The length of each look, by target."""
         found: dict[str, list[float]] = {}
-        for target, group in groupby(self.stretches, lambda stretch: stretch[0].target):
-            found.setdefault(target, []).append(sum(length for _, length in group))
+        for look in self.looks:
+            found.setdefault(look.target, []).append(look.length)
         return found
 
     def blinks(self) -> list[float]:
@@ -213,6 +222,10 @@ class Run:
         """Of the steps in which the robot was speaking, or listening. None if there were none."""
         at_partner = [not row.averted for row in self.focus if row.role == role]
         return sum(at_partner) / len(at_partner) if at_partner else None
+
+    def _split(self, key: Callable[[FocusRow], object]) -> list[tuple[FocusRow, float]]:
+        edges = [*(next(group) for _, group in groupby(self.focus, key)), self.focus[-1]]
+        return [(first, after.t - first.t) for first, after in pairwise(edges)]
 
     def _columns(self, file: str) -> Columns:
         found: dict[str, list[float]] = {"t": []}

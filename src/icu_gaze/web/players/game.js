@@ -17,7 +17,7 @@ function rules({ scene, players, byHand }) {
   const read = `Follow its eyes, or ${ask} a letter: a smile means yes, and a frown no.`;
   const carry = byHand ? `${take} a letter, and lower it over a socket.` : "Drag letters into the sockets.";
   const answer = byHand ? `${take} your answer.` : "Drag a letter away to give it as your answer.";
-  const treasure = "Your own pillar's word wins treasure, and the richer player wins.";
+  const treasure = "Your own word wins treasure, and the richer player wins.";
   return {
     puzzle: [
       "Spell the secret word above the gate before the air runs out.",
@@ -41,6 +41,7 @@ function rules({ scene, players, byHand }) {
 function ending({ scene, outcome, winner, players, word }) {
   const isWord = scene === "puzzle" || scene === "intention";
   const answer = isWord ? `The word was ${word.join("").toUpperCase()}.` : `It was ${word.join(" and ").toUpperCase()}.`;
+  if (outcome === "guessed") return ["Not quite", `${answer} You found that only after a wrong answer.`];
   if (outcome !== "solved") return ["Out of air", answer];
   if (scene !== "puzzle") return ["Well done", answer];
   const result = winner === null ? "It is a draw." : `The player on the ${SIDES[winner]} wins.`;
@@ -69,6 +70,9 @@ function showTiles() {
       const element = Object.assign(document.createElement("div"), { id: tile.id });
       element.classList.add("tile", "placed", tile.kind, SIDES[tile.seat]);
       put(element, tile.at);
+      // On a phone, a private word lies in a row under the board.
+      const word = game.tiles.filter((each) => each.kind === tile.kind && each.seat === tile.seat);
+      element.style.setProperty("--place", word.indexOf(tile) - (word.length - 1) / 2);
       tiles.set(tile.id, element);
     }
     $("tiles").replaceChildren(...tiles.values());
@@ -83,15 +87,15 @@ function showTiles() {
   }
 }
 
-const mayFill = (tile) => tile.kind === "shared" || (tile.kind === "private" && tile.seat === ownSeat());
-const ownSeat = () => (game.players.length > 1 ? seat : 0);
+const mayFill = (tile) => tile.kind === "shared" || (tile.kind === "private" && tile.seat === seat);
+const isWatching = () => game.readOnly || seat === null;
 
 function showPlayers() {
   SIDES.forEach((side, index) => {
     const player = game.players[index];
     const hand = $(`hand-${side}`);
     // The page's own drag is drawn from the mouse, which is sooner than from the game.
-    const own = press?.carrying && index === ownSeat();
+    const own = press?.carrying && index === seat;
     const at = own ? press.at : player?.at;
     const isOn = (tile) => Math.hypot(tile.at[0] - at[0], tile.at[1] - at[1]) < 0.7;
     const matters = at && (own || game.byHand || player.holding || game.tiles.some(isOn));
@@ -119,12 +123,13 @@ function show() {
   write($("seconds"), `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
   $("air").style.setProperty("--share", game.air / game.fullAir);
   $("air").classList.toggle("low", game.air < 0.2 * game.fullAir);
-  $("choices").hidden = game.isTrial || game.readOnly;
+  $("choices").hidden = game.isTrial || isWatching();
   for (const count of [1, 2]) $(`players-${count}`).ariaPressed = game.players.length === count;
   $("rules").hidden = Boolean(game.outcome);
   $("ending").hidden = !game.outcome;
   if (game.outcome) ending(game).forEach((text, index) => write($("ending").children[index], text));
-  const notice = game.readOnly && !game.byHand ? "This page can only watch." : "";
+  const why = game.readOnly ? "This page can only watch." : "Every seat is taken. To play here, close another tab.";
+  const notice = isWatching() && !game.byHand ? why : "";
   write($("notice"), robot.gl ? notice : "Bit cannot be drawn, since this browser has no WebGL.");
 }
 
@@ -137,7 +142,7 @@ const point = ([column, row], pressed) => send("Mouse", { column, row, pressed }
 
 $("tiles").addEventListener("pointerdown", (event) => {
   const tile = game.tiles.find((each) => each.id === event.target.id);
-  if (press || event.button || !tile?.letter || game.outcome || game.readOnly) return;
+  if (press || event.button || !tile?.letter || game.outcome || isWatching()) return;
   if (tile.kind !== "box" && !mayFill(tile)) return;
   $("tiles").setPointerCapture(event.pointerId);
   press = { id: event.pointerId, tile, letter: tile.letter, from: cellOf(event) };
@@ -146,6 +151,8 @@ $("tiles").addEventListener("pointerdown", (event) => {
 $("tiles").addEventListener("pointermove", (event) => {
   if (press?.id !== event.pointerId) return;
   press.at = cellOf(event);
+  const under = document.elementFromPoint(event.clientX, event.clientY);
+  press.to = game.tiles.find((tile) => tile.kind === "private" && tile.id === under?.id)?.at ?? press.at;
   if (!press.carrying) {
     if (Math.hypot(press.at[0] - press.from[0], press.at[1] - press.from[1]) < DRAG) return;
     press.carrying = true;
@@ -154,7 +161,7 @@ $("tiles").addEventListener("pointermove", (event) => {
   // Sent a little later, so that the game hears where a mouse comes to rest.
   press.timer ??= setTimeout(() => {
     press.timer = null;
-    point(press.at, true);
+    point(press.to, true);
   }, SEND_EVERY);
   show();
 });
@@ -164,15 +171,20 @@ for (const kind of ["pointerup", "pointercancel"]) {
     if (press?.id !== event.pointerId) return;
     clearTimeout(press.timer);
     // A hand over a letter in a socket is about to remove it, so Bit would frown at a right one.
-    if (press.carrying || press.tile.kind === "box") point(press.carrying ? press.at : press.tile.at, false);
+    if (press.carrying || press.tile.kind === "box") point(press.carrying ? press.to : press.tile.at, false);
     press = null;
     show();
   });
 }
 
-$("new-game").onclick = () => send("NewGame", { players: game.players.length });
+function begin(players) {
+  const question = `End this game${game.players.length > 1 ? " for both players" : ""}, and begin a new one?`;
+  if (!game.isUnderWay || confirm(question)) send("NewGame", { players });
+}
+
+$("new-game").onclick = () => begin(game.players.length);
 for (const players of [1, 2]) {
-  $(`players-${players}`).onclick = () => players !== game.players.length && send("NewGame", { players });
+  $(`players-${players}`).onclick = () => players !== game.players.length && begin(players);
 }
 SIDES.forEach((side, index) => ($(`seat-${side}`).onclick = () => send("Sit", { seat: index })));
 

@@ -145,5 +145,5 @@ def _player(seat: int, player: Player) -> str:
 
 def _ending(state: PuzzleState) -> str:
     if state.outcome != "solved":
-        return "Out of air" if state.outcome else ""
+        return {"out_of_air": "Out of air", "guessed": "Guessed", "": ""}[state.outcome]
     return "Solved!" if state.winner not in SEATS else f"Solved! {SIDES[state.winner or 0]} wins"

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from http import HTTPStatus
 from importlib.resources import files
+from threading import get_ident
 from typing import Any
 
 import msgspec
@@ -37,14 +38,17 @@ RESOLUTION = re.compile(r"/\?fixedDpr=[0-9.]+")
 
 
 class _LoopsOwnEvent(asyncio.Event):
-    """viser sets its event from our thread too, while the loop changes the deque of its waiters.
+    """viser sets its event from our thread too, while its own changes the deque of waiters.
 
-    That can be left out, since it also asks the loop to set it.
+    That can be left out, since it also asks its own thread to set it.
     """
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._thread = get_ident()
+
     def set(self) -> None:
-        with suppress(RuntimeError):
-            asyncio.get_running_loop()
+        if get_ident() == self._thread:
             super().set()
 
 
