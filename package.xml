@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>icu_head</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>Believable gaze for a robot head among several people.</description>
   <maintainer email="maintainers@icu-head.invalid">The icu_head maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -18,6 +18,7 @@ IMAGES = ROOT / "docs" / "images"
 
 _support = run_path(str(ROOT / "test" / "support" / "browser.py"))
 address_in, chromium, open_view = (_support[n] for n in ("address_in", "chromium", "open_view"))
+choose = _support["choose"]
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from support.scenes import ALWAYS, person
 
 from icu_gaze import InputError
 from icu_gaze.client import Robot
+from icu_gaze.ros.runtime.node import ALL_LATCHED
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -83,6 +84,36 @@ def test_scripts_hold_a_conversation_that_replays(graph, tmp_path, hum, monkeypa
     assert {row["state"] for row in focus} >= {"listening", "speaking", "asleep"}
     assert "nod" in {row["gesture"] for row in focus}
     assert max(float(row["jaw"]) for row in joints) > 0.3
+
+
+def test_a_script_hears_of_utterances_and_points_and_names_whom_it_has_met(
+    graph, tmp_path, monkeypatch
+):
+    turns = [[4 * i, 4 * i + 2] for i in range(150)]
+    visitor = person(
+        "visitor",
+        1.0,
+        0.3,
+        looking=ALWAYS,
+        speaking=turns,
+        pointing=[[4 * i + 1, 4 * i + 3, 1, 3, 0] for i in range(150)],
+    )
+    (file := tmp_path / "turns.yaml").write_text(
+        yaml.safe_dump({"duration": 600, "people": [visitor]})
+    )
+    graph.launch("sim", f"scenario:={file}", "narrate:=false")
+    names, heard = graph.collect(msg.Name, "names", ALL_LATCHED), {}
+    monkeypatch.setenv("ROS_DOMAIN_ID", graph.env["ROS_DOMAIN_ID"])
+    with Robot(timeout=90) as robot:
+        robot.on("*", lambda event: heard.update({event.kind: event}))
+        graph.wait_for(lambda: {"engaged", "utterance", "pointed"} <= heard.keys(), "the events")
+        said = heard["utterance"]
+        assert (said.person, said.to_robot > 0.8) == ("visitor", True)
+        assert robot.who_spoke(said.start, said.end).start == said.start
+        assert heard["pointed"].spot.y > 1
+        robot.name("visitor", "Ana")
+        assert "Ana" in robot.describe()
+        graph.wait_for(lambda: [(each.person, each.name) for each in names] == [("visitor", "Ana")])
 
 
 def test_without_a_head_the_client_says_so(graph, monkeypatch):
