@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from icu_gaze.audio.direction import ArrayParams, DirectionFinder
+from icu_gaze.audio.loudness import Loudness
 from icu_gaze.audio.microphone import Microphone
 from icu_gaze.audio.sources import Playback
 from icu_gaze.audio.stream import AudioFormat
@@ -116,6 +117,10 @@ class Listener:
         """None while no sound comes, and lips alone must show speech."""
         is_deaf = time.monotonic() - self._heard_at > DEAF_AFTER
         return self._hearing.detector.active if self._hearing and not is_deaf else None
+
+    @property
+    def loudness(self) -> Loudness | None:
+        return self._hearing.detector.loudness if self._hearing and self.voice else None
 
     def read(self, source: Playback | Microphone) -> list[tuple[Samples, int]]:
         deaf = source.problem and f"no microphone, so lips alone show speech: {source.problem}"

@@ -124,7 +124,7 @@ class Soundtrack:
     def __init__(self, container: Any) -> None:
         picture, sound = container.streams.video[0], container.streams.audio[0]
         self.rate: int = sound.rate
-        self._channels, self._given = sound.layout.nb_channels, 0
+        self._channels, self._given, self.has_ended = sound.layout.nb_channels, 0, False
         self._pieces = self._decoded(
             container, float((picture.start_time or 0) * picture.time_base)
         )
@@ -147,7 +147,7 @@ class Soundtrack:
         while len(self._waiting) < count and (piece := next(self._pieces, None)) is not None:
             self._waiting = np.concatenate([self._waiting, piece])
         samples, self._waiting = self._waiting[:count], self._waiting[count:]
-        self._given += count
+        self._given, self.has_ended = self._given + count, len(samples) < count
         return samples
 
     def _decoded(self, container: Any, start: float) -> Iterator[Samples]:

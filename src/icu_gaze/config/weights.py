@@ -64,6 +64,9 @@ _TABLE = {
         "mediapipe/modules/pose_landmark/pose_landmark_full.tflite": (
             "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f"
         ),
+        "mediapipe/modules/hand_landmark/hand_landmark_lite.tflite": (
+            "048edd3645c9bf7397d19a9f6e3a42957d6e414c9bea6598030a2e9b624156e6"
+        ),
     },
     ("silero-vad", "6.3"): {
         "silero_vad/data/silero_vad.onnx": (

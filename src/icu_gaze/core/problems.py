@@ -16,6 +16,7 @@ ProblemCode = Literal[
     "bad_encoding",
     "no_calibration",
     "no_depth",
+    "too_dark",
     "wrong_direction",
     "no_microphone",
     "no_audio",
@@ -25,6 +26,7 @@ ProblemCode = Literal[
     "no_transform",
     "stale_transform",
     # Joints and servos
+    "not_ready",
     "joints_unreported",
     "not_following",
     "out_of_range",

@@ -16,6 +16,7 @@ ADVICE: dict[ProblemCode, str] = {
     "no_calibration": "A camera that turns is measured. For true distances with one that does "
     "not, calibrate it or set hfov_deg",
     "no_depth": "Turn on the driver's alignment of depth to colour",
+    "too_dark": "Light the faces, turn the camera from lamps and windows, or raise its exposure",
     "no_microphone": "Plug it in, install PortAudio, or name another",
     "no_audio": "Start the node that holds the microphone, or correct voice:=topic:NAME",
     "bad_voltage": "Check the servos' supply",
@@ -30,6 +31,7 @@ CURES: dict[ProblemCode, str] = {
     "bad_encoding": "Change the driver's pixel format, to rgb8 for one",
     "not_following": "Release the emergency stop or what blocks the joint, and check that the "
     "controller is active. A servo that sags needs a larger servo.tolerance",
+    "not_ready": "See to the robot; the head goes on by itself once it is ready",
     "wrong_head": "Give every node the same head:=",
     "plugin_failed": "Mend that line of your class; the head goes on without its answer",
     "dropped_input": "Mend the node that publishes it",

@@ -72,12 +72,15 @@ class CameraSource:
         if link and link not in head.robot.links:
             raise not_among("link", link, head.robot.links)
         # A video, or a camera beside a simulated head, stays put however the neck turns.
-        turns = bool(has_real_joints and not shots.video and place and turns_with_gaze(head, place))
+        is_carried = has_real_joints and not shots.video
+        turns = bool(is_carried and place and turns_with_gaze(head, place))
         if link:
             own = Pose() if "optical" in link.lower() else OPTICAL
             mount = (link, own) if turns else (head.robot.root, self._at_rest(link) @ own)
         else:
             mount = (place, Pose()) if turns else fixed_camera(head)
+            if not is_carried:  # nor does a waist turn it
+                mount = head.robot.root, self._at_rest(mount[0]) @ mount[1]
         lens = Camera.load(Path(part.params.intrinsics)) if part.params.intrinsics else None
         self._inputs.append(camera := _Input(link, part, shots, lens, mount, turns))
         shots.is_wanted = lambda: self._wants(camera)
@@ -140,16 +143,16 @@ class CameraSource:
             self._seen.put(people)
         if not frame.source:
             self.latest = perceiver.corrected or frame, people
-        perceiver.measurements[frame.source].report(health, frame.source)
+        perceiver.report(health, frame.source)
         health.values["people"] = len(people.people)
 
     def _frame(self, camera: _Input, shot: Exposure) -> Frame:
         params, head, stamp = camera.part.params, self._head, camera.stamp
         joints = min(self._ticks.copy(), key=lambda tick: abs(tick.t - stamp)).measured
         (height, width), base = shot.image.shape[:2], self.base(stamp)
-        if camera.calibration:
-            camera.part.health.report("shape", camera.calibration.mismatch(width, height))
-            lens = camera.calibration.fitted(width, height)
+        if calibration := camera.calibration or shot.lens:
+            camera.part.health.report("shape", calibration.mismatch(width, height))
+            lens = calibration.fitted(width, height)
         else:
             lens = Camera.from_fov(width, height, math.radians(params.hfov_deg))
         frame = Frame(stamp, shot.image, lens, Pose(), FIXED_FRAME, shot.depth)

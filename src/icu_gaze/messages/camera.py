@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from icu_gaze.audio.loudness import Loudness, SoundClock
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.health import Health
@@ -31,7 +32,7 @@ from icu_gaze.perception.video.encodings import (
 from icu_gaze.perception.video.frame import Depth, Frame
 from icu_gaze.perception.video.upright import quarters_to_upright, turned
 
-HEARD = ("voice_activity", "sound_direction")
+HEARD = ("voice_activity", "voice_loudness", "sound_direction")
 """What a feed reads beside a camera's topics, to tell who speaks."""
 GRACE = 2.0  # seconds that other topics get to connect, before their absence is news
 DEAF_AFTER = 1.0  # seconds without voice_activity; then lips alone decide
@@ -82,12 +83,15 @@ class CameraFeed:
         self._depths: deque[Any] = deque(maxlen=BACKLOG)
         self._first_image, self._waiting_since = math.inf, 0.0
         self._last_depth = self._in_step = self._last_voice = -math.inf
-        self._voice = False
+        self._voice, self._sound_clock = False, SoundClock()
+        self._loudness: Loudness | None = None
         self._sounds: deque[tuple[float, str, Vec3]] = deque(maxlen=RECENT_SOUNDS)
 
     def hear(self, topic: str, message: Any, now: float) -> None:
         if topic == "voice_activity":
             self._voice, self._last_voice = bool(message.data), now
+        elif topic == "voice_loudness":
+            self._loudness = self._sound_clock.stamped(Loudness.of(message.data), now)
         elif topic == "sound_direction":
             direction = SIDE_INPUTS[topic].read(message).direction
             if direction.norm():
@@ -186,8 +190,16 @@ class CameraFeed:
             self.source,
             tuple(self._bearings(place.fixed_frame, image)),
             mount.newest(camera_frame, image.time),
+            loudness=self._loudness_at(image),
         )
         return turned(frame, self._quarters)
+
+    def _loudness_at(self, image: _Arrival) -> Loudness | None:
+        """Sound and pictures are aligned by when they come, since either's stamps may be off."""
+        sound = self._loudness
+        if not (sound and self._voice and image.time - sound.end < DEAF_AFTER):
+            return None
+        return sound._replace(end=sound.end - min(self._ages))
 
     def _bearings(self, fixed: str, image: _Arrival) -> Iterator[SoundBearing]:
         """Placed as they came, since an array on the head turns with it."""

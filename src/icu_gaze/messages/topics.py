@@ -74,7 +74,7 @@ OUTPUTS = (
 CONTEXT = ("saved_state", "robot_description", "/parameter_events", "/diagnostics")
 PUZZLE = ("puzzle/pointer", "puzzle/state")
 
-INPUTS = ("people", "voice_activity", *SIDE_INPUTS, *TRANSFORMS)
+INPUTS = ("people", "voice_activity", "voice_loudness", *SIDE_INPUTS, *TRANSFORMS)
 RECORDED = (*INPUTS, *OUTPUTS, *CONTEXT, *PUZZLE)
 SHARED = (*(name for name in RECORDED if name.startswith("/")), "/clock")
 
@@ -82,6 +82,7 @@ TYPES = {
     "people": "icu_head/msg/People",
     **{topic: each.type for topic, each in SIDE_INPUTS.items()},
     "voice_activity": "std_msgs/msg/Bool",
+    "voice_loudness": "std_msgs/msg/Float64MultiArray",
     "events": "icu_head/msg/Events",
     "focus": "icu_head/msg/Focus",
     "utterances": "icu_head/msg/Utterance",

@@ -6,7 +6,9 @@ from dataclasses import replace
 from icu_gaze.config.plugins import Plugins
 from icu_gaze.core.errors import InputError
 from icu_gaze.core.geometry import Pose
-from icu_gaze.core.people import People
+from icu_gaze.core.health import Health
+from icu_gaze.core.people import POINTED_AT, Keypoint, People, Person
+from icu_gaze.core.problems import Problem
 from icu_gaze.perception.detection.detector import Detector
 from icu_gaze.perception.detection.heads import spot_at
 from icu_gaze.perception.detection.params import PerceptionParams
@@ -59,6 +61,17 @@ class Perceiver:
         """What is known of the delay and the lens of each `Frame.source`."""
         return {name: each.calibration.measurement for name, each in self._egomotion.items()}
 
+    def darkness(self, source: str = "") -> Problem:
+        """The complaint, if a camera's faces are too dark to read."""
+        detector = self._detectors.get(source)
+        words = f"{source or 'the camera'} shows too little light to read faces"
+        return Problem("too_dark", words if detector and detector.is_too_dark else "")
+
+    def report(self, health: Health, source: str = "") -> None:
+        """What is known of a camera that has given a frame."""
+        self.measurements[source].report(health, source)
+        health.report(f"{source} light".lstrip(), self.darkness(source))
+
     def needs(self, stamp: float, pose: Pose, interval: float, source: str = "") -> bool:
         """Whether an image is worth a `step`, if they are `interval` s apart. Calm needs few."""
         detector = self._detectors.get(source)
@@ -80,6 +93,8 @@ class Perceiver:
         cameras = 1 + sum(frame.stamp - stamp <= SILENT_CAMERA for stamp in others)
         self._tracker.params = self.params.tracking
         people = self._tracker.step(self._detect(frame, focus, cameras))
+        if frame.depth:
+            people = replace(people, people=tuple(_with_spot(p, frame) for p in people.people))
         return _brought_forward(people, self._egomotion[source].calibration.measurement.delay)
 
     def _detect(self, frame: Frame, focus: str, cameras: int) -> Sighting:
@@ -113,6 +128,12 @@ class Perceiver:
             eyes = track.expected(frame.stamp, self.params.tracking)
             if track.velocity.norm() and frame.pose.local(eyes).z > 0:
                 yield spot_at(frame, eyes, track.size or 1.0)
+
+
+def _with_spot(person: Person, frame: Frame) -> Person:
+    if spot := person.pointing and frame.surface_on(person.pointing):
+        return replace(person, skeleton=(*person.skeleton, Keypoint(POINTED_AT, spot)))
+    return person
 
 
 def _brought_forward(people: People, delay: float | None) -> People:

@@ -1,6 +1,7 @@
 """From a scenario, a bag or a video to a run's folder, as the commands and a sweep do it."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -44,8 +45,12 @@ def run_recording(
     out: Path,
     remaps: Mapping[str, str] | None = None,
     images: bool = False,
+    mute: bool = False,
 ) -> str:
-    """Returns who got the gaze. With `images`, it perceives anew, though the bag has people."""
+    """Returns who got the gaze. With `images`, it perceives anew, though the bag has people.
+
+    A video's own sound is heard, unless it is `mute`.
+    """
     # A simulation is over before these have loaded.
     from icu_gaze.recording.bags.context import read_context
     from icu_gaze.recording.bags.reader import Bag
@@ -53,7 +58,7 @@ def run_recording(
     from icu_gaze.recording.replay.replay import ReplaySource
 
     if path.is_file() and path.suffix.lower() in VIDEOS:
-        return _run_video(path, settings, out)
+        return _run_video(path, settings, out, mute)
     with Bag(path, remaps) as bag:
         context, (start, end) = read_context(bag), bag.span
         if context.description and not (settings.head or context.has_head):
@@ -77,14 +82,17 @@ def run_recording(
         return _written(session, end - start, out, Origin(path))
 
 
-def _run_video(path: Path, settings: Settings, out: Path) -> str:
+def _run_video(path: Path, settings: Settings, out: Path, mute: bool) -> str:
+    from icu_gaze.perception.video.soundtrack import with_sound
     from icu_gaze.perception.video.sources import Recording
     from icu_gaze.recording.replay.replay import ReplaySource
-    from icu_gaze.recording.replay.video import video_steps
+    from icu_gaze.recording.replay.video import camera_pose, video_steps
 
     video, pipeline, params = Recording(path), settings.pipeline(), settings.params("perception")
     pipeline.tell(settings.listed_objects(pipeline.head, Pose()))
-    source = ReplaySource(pipeline, video_steps(video, pipeline.head, params, pipeline.target))
+    frames = video.frames(math.radians(params.hfov_deg), camera_pose(pipeline.head))
+    frames = frames if mute else with_sound(frames, path, settings.params("voice"))
+    source = ReplaySource(pipeline, video_steps(frames, params, pipeline.target))
     session = Session(pipeline, source, Servos(pipeline.head), SimulatedClock(first_tick=None))
     origin = Origin(path, {"perception": params}, is_video=True)
     return _written(session, video.length / video.fps, out, origin)

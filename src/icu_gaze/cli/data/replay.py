@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="start afresh, with this seed")
     parser.add_argument("--head", metavar="PROFILE", help="in place of the recorded head")
     parser.add_argument("--images", action="store_true", help="perceive anew, though it has people")
+    parser.add_argument("--mute", action="store_true", help="do not hear a video's own sound")
     parser.add_argument(
         "--extra-cameras", nargs="*", metavar="NAMESPACE", help="default: the recorded run's"
     )
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         refuse_foreign(args.check / "commands.csv", rb"t," if is_reference else rb"$")
     with TemporaryDirectory() as scratch:
         out = args.out or Path(scratch)
-        gaze = run_recording(args.bag, settings, out, remaps(args.remap), args.images)
+        gaze = run_recording(args.bag, settings, out, remaps(args.remap), args.images, args.mute)
         if args.out:
             print(f"Wrote {out}. Gaze: {gaze}")
         if args.update:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from icu_gaze.config.params import Declaration, updated
+from icu_gaze.core.errors import warn_once
 from icu_gaze.core.geometry import OPTICAL
 from icu_gaze.core.privacy import is_url
 from icu_gaze.core.system.outputs import protecting, refuse_foreign, refuse_input, replacing
@@ -39,8 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     turn = "turn each image clockwise by this many degrees, to make it upright"
     add("--rotate", type=int, choices=(0, 90, 180, 270), default=0, help=turn)
     add("--mirror", action="store_true", help="then swap left and right, for a camera that mirrors")
+    add("--mute", action="store_true", help="do not hear a video's own sound")
     add("--runtime", choices=RUNTIMES, help="what runs the networks; default: the one installed")
-    add("--params", metavar="FILE", help="a parameter file; its perception section is used")
+    add(
+        "--params",
+        metavar="FILE",
+        help="a parameter file; its perception and voice sections are used",
+    )
     add("--annotated", type=Path, metavar="DIR", help="also draw each frame into this folder")
 
 
@@ -53,6 +59,7 @@ def run(args: argparse.Namespace) -> int:
     from icu_gaze.perception.overlay import annotated
     from icu_gaze.perception.perceiver import Perceiver
     from icu_gaze.perception.video.camera import Camera
+    from icu_gaze.perception.video.soundtrack import with_sound
     from icu_gaze.perception.video.sources import Recording, image_files
     from icu_gaze.perception.video.upright import turned
 
@@ -71,6 +78,8 @@ def run(args: argparse.Namespace) -> int:
     if is_url(args.source):  # a camera's stream has no end but Ctrl-C, which must keep the rows
         stopped = catch_stops()
         frames = takewhile(lambda _: not stopped(), frames)
+    elif not args.mute and math.isclose(args.fps or recording.fps, recording.fps, rel_tol=0.002):
+        frames = with_sound(frames, Path(args.source), load(args.params, "voice"))
     folders = [Path(each) for each in (args.source, args.depth) if each and Path(each).is_dir()]
     with (
         protecting(*folders, *(image for folder in folders for image in image_files(folder))),
@@ -92,6 +101,8 @@ def run(args: argparse.Namespace) -> int:
         table.writerow(COLUMNS)
         for frame in tqdm(frames, total=recording.length or None, unit="frame", disable=None):
             people = perceiver.step(frame)
+            if darkness := perceiver.darkness():
+                warn_once(str(darkness))
             seen = [person for person in people.people if person.visible]
             as_taken = turned(frame, -quarters)
             table.writerows([count, *_cells(as_taken, person)] for person in seen)

@@ -15,6 +15,7 @@ from icu_gaze.perception.video.window import Spot, Window
 SIDE = 160  # pixels along the thumbnail's longer side
 PERIOD = 0.09  # seconds between comparisons
 CONTRAST = 14  # grey levels, above a camera's noise
+DUSK, DIMMEST = 40, 0.4  # the median grey level under which less is enough, and the least share
 SPECK = 4  # pixels of the thumbnail; fewer are noise
 NEAR_ARRIVAL = 24  # of them; fewer are nobody whom a search of the whole picture could find
 EVERYWHERE = 0.6  # of the picture; then it is the camera that moves
@@ -52,7 +53,9 @@ class Changes:
         if before.shape != self._grey.shape:
             before, self._changed = self._grey, np.full(self._grey.shape, stamp, float)
             self.latest, self.latest_unexplained, self._latest_in = stamp, stamp, {}
-        self._moving = (cv2.absdiff(self._grey, before) > CONTRAST).astype(np.uint8)
+        # Beside a lamp, the picture is not brightened, and all else in it changes little.
+        light = min(max(float(np.median(self._grey[::4, ::4])) / DUSK, DIMMEST), 1.0)
+        self._moving = (cv2.absdiff(self._grey, before) > CONTRAST * light).astype(np.uint8)
         self._unexplained = self._moving.copy()
         if cv2.countNonZero(self._moving) >= SPECK:
             beside_faces = self._moving.copy()

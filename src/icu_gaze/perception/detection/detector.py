@@ -16,16 +16,19 @@ from icu_gaze.perception.detection.posters import Posters
 from icu_gaze.perception.detection.schedule import FRAME_JITTER, Job, Scheduler
 from icu_gaze.perception.detection.subject import Subject, jobs_for
 from icu_gaze.perception.networks.loading import load_models
-from icu_gaze.perception.networks.models import Models
+from icu_gaze.perception.networks.models import Models, Pixels
 from icu_gaze.perception.tracking.detection import Sighting
 from icu_gaze.perception.tracking.track import Track
+from icu_gaze.perception.video.exposure import amplified, brightness, face_level
 from icu_gaze.perception.video.frame import Frame
-from icu_gaze.perception.video.window import Window
+from icu_gaze.perception.video.window import Spot, Window
 
 # Faces first: they tell the later jobs whose head is where.
 _ORDER = ("flow", "face", "skeleton", "face search", "body search", "shape search")
 BRIGHT = 200  # the grey level to which a dark picture's brightest parts are raised
 LEAST_GAIN, MOST_GAIN = 2, 16
+NOISY_GAIN = 8  # over which the picture is smoothed as well
+TOO_DARK, READABLE = 12, 16  # grey levels, at which the complaint begins and ends
 GAIN_BAND = 0.75, 1.5  # of the present gain, within which it is kept
 IN_VIEW = 1.1  # eccentricity, up to which a known person is looked for
 STILL = 0.005  # radians; a smaller turn of the camera moves no pixel of the thumbnail
@@ -54,6 +57,7 @@ class Detector:
         self._scheduler = Scheduler(self._clock)
         self._changes, self._posters = Changes(), Posters()
         self._gain, self._turned, self._due = 1.0, -math.inf, -math.inf
+        self.is_too_dark = False
         self._aim: Quat | None = None
         self._subjects: dict[Track, Subject] = {}
 
@@ -68,7 +72,7 @@ class Detector:
             or Subject(track, track.last_seen, track.last_seen, found=track.last_seen)
             for track in tracks
         }
-        frame = self._brightened(frame)
+        as_taken, frame = frame.image, self._brightened(frame)
         view = frame.sighting(source=self)
         self._aim, self._due = self._aim or frame.pose.orientation, -math.inf
         if self._has_turned(frame.pose):
@@ -96,20 +100,26 @@ class Detector:
         for job in sorted(chosen, key=lambda job: _ORDER.index(job.kind)):
             with self._scheduler.timing(job):
                 self._run(job, analysis)
+        if any(job.kind == "face search" for job in chosen):
+            faces = (each for each in subjects if each.shows_face)
+            self._judge_light(as_taken, map(analysis.spot_of, faces))
         return replace(view, detections=analysis.finish(self._posters))
 
     def _brightened(self, frame: Frame) -> Frame:
         """The networks miss faces in the dark. A steady gain does not read as movement."""
-        step = max(1, max(frame.camera.size) // 24)
-        bright = np.sort(frame.image[::step, ::step, 1], axis=None)
-        wanted = min(BRIGHT / max(int(bright[round(0.98 * (bright.size - 1))]), 1), MOST_GAIN)
+        wanted = min(BRIGHT / max(brightness(frame.image[..., 1:2], 0.98), 1), MOST_GAIN)
         if not GAIN_BAND[0] < wanted / self._gain < GAIN_BAND[1]:
             self._gain = wanted if wanted > LEAST_GAIN else 1.0
-        if self._gain == 1:
-            return frame
-        return replace(
-            frame, image=np.asarray(cv2.convertScaleAbs(frame.image, alpha=self._gain), np.uint8)
-        )
+        image = amplified(frame.image, self._gain)
+        if self._gain > NOISY_GAIN:
+            image = np.asarray(cv2.GaussianBlur(image, (3, 3), 0), np.uint8)
+        return frame if image is frame.image else replace(frame, image=image)
+
+    def _judge_light(self, image: Pixels, faces: Iterable[Spot]) -> None:
+        """By the darkest face or, with nobody in view, by most of the picture."""
+        levels = [level for each in faces if (level := face_level(image, each))]
+        level = min(levels) if levels else brightness(image, 0.75)
+        self.is_too_dark = level < (READABLE if self.is_too_dark else TOO_DARK)
 
     def _has_turned(self, pose: Pose) -> bool:
         return self._aim is not None and pose.orientation.angle_to(self._aim) > STILL
@@ -132,10 +142,10 @@ class Detector:
             return named, -subject.track.position.distance(frame.pose.position)
 
         foremost = max(subjects, key=claim, default=None)
-        speaks = (each.track.is_speaking(frame.stamp, self.params.tracking) for each in subjects)
-        seeks_speaker = bool(frame.voice) and not any(speaks)
+        moving = [s for s in subjects if s.track.is_speaking(frame.stamp, self.params.tracking)]
+        may_speak = (moving or subjects) if frame.voice else []
         yield from jobs_for(
-            subjects, foremost, frame.stamp, self.params.budget, frame.voice, seeks_speaker
+            subjects, foremost, frame.stamp, self.params.budget, frame.voice, may_speak
         )
         if len(subjects) >= self.params.max_people:
             return
@@ -147,9 +157,9 @@ class Detector:
             # Near a known person, a change that was put down to them may have been a newcomer.
             return usual * CALM_SLOWDOWN * (1 if subjects else calm_for / CALM)
 
-        yield Job(
-            "face search", whole, period(1 / rates.near_rate, frame.stamp - changes.latest), 2
-        )
+        # A voice may be that of someone who had kept as still as a picture.
+        calm_for = 0.0 if frame.voice and not moving else frame.stamp - changes.latest
+        yield Job("face search", whole, period(1 / rates.near_rate, calm_for), 2)
         for tile in search.tiles(frame.camera, rates.range):
             yield Job("face search", tile, period(rates.sweep_time, changes.since(tile)), 1.5)
         is_still = self._is_still(frame)

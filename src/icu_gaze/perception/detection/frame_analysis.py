@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from icu_gaze.perception.networks.models import (
 )
 from icu_gaze.perception.tracking.appearance import difference
 from icu_gaze.perception.tracking.detection import Detection
+from icu_gaze.perception.video.exposure import bracketed, exposed, face_level
 from icu_gaze.perception.video.frame import Frame
 from icu_gaze.perception.video.window import Spot, Window
 
@@ -40,6 +42,7 @@ CARRY_TOLERANCE = 1.5  # times `appearance.different`, for clothes that optical 
 NO_BODY = 3  # misses in a row, after which a face is taken to have no body
 TRUNK = 4  # face widths from the eyes down to the hips
 SIZE_RATIOS = 0.6, 1.7  # of a head's width to the expected one, between which it may be the same
+HAND_REACH = 1.3  # face widths from a wrist, within which a small head is a hand
 BUILD_EASING = 0.3  # for each skeleton
 
 
@@ -80,7 +83,8 @@ class FrameAnalysis:
                 spot.u, spot.v + TRUNK * spot.width
             )
             still_time = patience * (FLOATING if has_no_body else 1)
-            is_picture, moved = posters.judge(frame, spot, subject.moves, still_time, alone)
+            passed = not alone and self._is_passed(subject)
+            is_picture, moved = posters.judge(frame, spot, subject.moves, still_time, alone, passed)
             subject.moves += moved
             self._known[subject] = replace(seen, lifeless=is_picture)
         # One who looked unlike a lost person may since have been found by their own track.
@@ -143,6 +147,8 @@ class FrameAnalysis:
         spot = self._spots[subject]
         if self._is_occluded(subject) or (self._is_cut_off(spot) and not subject.shows_face):
             return
+        if not (subject.track.id or subject.shows_face) and self._is_on_a_hand(spot):
+            return
         window = subject.stance.window(spot, self._frame)
         if not subject.shows_face:
             self._confirm(subject, window)
@@ -178,8 +184,11 @@ class FrameAnalysis:
         skeleton = body.skeleton(
             detection.position, self._others(spot), self._frame, self._params.body
         )
-        self._known[subject] = replace(detection, skeleton=skeleton)
         subject.follow_arms(self._frame.stamp, skeleton, self._params.budget)
+        network, z = getattr(self._models, "hand", None), detection.position.z
+        palms = tuple(subject.palms.shown(self._frame, body, z, network)) if network else ()
+        subject.hand_up |= bool(palms)
+        self._known[subject] = replace(detection, skeleton=skeleton, palms=palms)
 
     def search_faces(self, window: Window) -> None:
         for found in self._faces_in(window):
@@ -199,7 +208,7 @@ class FrameAnalysis:
         """Detectors need something of a face. The pose network also knows a back or a side."""
         for _ in range(2):  # its first answer only says where to look
             picture = window.cut(self._frame.image, POSE_SIDE, self.heads_in_sight(), smear=True)
-            body = PosedBody.placed(self._models.pose(picture), window)
+            body = PosedBody.placed(self._models.pose(exposed(picture)), window)
             if body.figure.score < self._params.search.sureness or not self._is_free(body.spot):
                 return
             window = window_on(body.axis)
@@ -253,16 +262,18 @@ class FrameAnalysis:
         return self._mesh(nearest.window) or nearest
 
     def _faces_in(self, window: Window) -> list[FoundHead]:
-        picture = window.cut(self._frame.image, FACE_SIDE)
-        faces = self._models.find_faces(picture, self._params.search.confidence)
-        return [heads.from_box(face, window, self._frame) for face in faces]
+        return [
+            heads.from_box(face, window, self._frame)
+            for picture in bracketed(window.cut(self._frame.image, FACE_SIDE))
+            for face in self._models.find_faces(picture, self._params.search.confidence)
+        ]
 
     def _bodies_in(
         self, window: Window, hidden: list[Spot], threshold: float
     ) -> list[tuple[Spot, Window]]:
         """Each one's head, and the window for its skeleton."""
-        picture, bodies = window.cut(self._frame.image, BODY_SIDE, hidden), []
-        for found in self._models.find_bodies(picture, threshold):
+        pictures, bodies = bracketed(window.cut(self._frame.image, BODY_SIDE, hidden)), []
+        for found in chain(*(self._models.find_bodies(each, threshold) for each in pictures)):
             corners = window.to_image(found.head)
             u, v = corners.mean(axis=0)
             spot = Spot(u, v, math.dist(*corners) / 2)
@@ -273,7 +284,7 @@ class FrameAnalysis:
         return self._meshed(self._mesh_in(window), window, tries)
 
     def _mesh_in(self, window: Window) -> Mesh:
-        return self._models.face_mesh(window.cut(self._frame.image, FACE_SIDE, smear=True))
+        return self._models.face_mesh(exposed(window.cut(self._frame.image, FACE_SIDE, smear=True)))
 
     def _meshed(self, mesh: Mesh, window: Window, tries: int = 2) -> FoundHead | None:
         if mesh.score < self._params.face.confidence:
@@ -287,7 +298,7 @@ class FrameAnalysis:
     def _figure_in(self, window: Window, own: Spot) -> Figure:
         # The network goes for the clearest face that it can see, so it is shown only one.
         picture = window.cut(self._frame.image, POSE_SIDE, self._others(own), smear=True)
-        return self._models.pose(picture)
+        return self._models.pose(exposed(picture, face_level(self._frame.image, own)))
 
     def _posed(self, figure: Figure, window: Window) -> PosedBody | None:
         body = PosedBody.placed(figure, window)
@@ -357,6 +368,15 @@ class FrameAnalysis:
             )
         )
 
+    def _is_passed(self, subject: Subject) -> bool:
+        """A walker's body is beside their face, or over it."""
+        own = self._spots[subject]
+        return any(
+            abs(spot.u - own.u) < SHOULDER * spot.width + own.width
+            for other, spot in self._spots.items()
+            if other is not subject and other.walks and not subject.walks
+        )
+
     def _is_cut_off(self, spot: Spot) -> bool:
         """Half a head misleads the networks. A camera on the head can turn to see all of it."""
         return (
@@ -365,7 +385,17 @@ class FrameAnalysis:
 
     def _is_free(self, spot: Spot) -> bool:
         """Hands and hair pass for heads, and the body around them is real enough."""
-        return self._is_vacant(spot) and not any(s.covers(spot) for s in self.heads_in_sight())
+        covered = any(each.covers(spot) for each in self.heads_in_sight())
+        return self._is_vacant(spot) and not covered and not self._is_on_a_hand(spot)
+
+    def _is_on_a_hand(self, spot: Spot) -> bool:
+        for subject, head in self._spots.items():
+            wrists = subject.track.wrists(self._frame.stamp, self._params.tracking)
+            if wrists and spot.width < head.width:
+                hands = (Spot(u, v, head.width) for u, v in self._frame.pixels(*wrists))
+                if any(spot.overlaps(hand, HAND_REACH) for hand in hands):
+                    return True
+        return False
 
     def _is_vacant(self, spot: Spot) -> bool:
         return not any(spot.overlaps(other, 1.0) for other in self.heads_in_sight())

@@ -10,6 +10,7 @@ from icu_gaze.config.params import number
 from icu_gaze.core.geometry import Y_AXIS, Z_AXIS, Quat, Vec3
 from icu_gaze.perception.networks.models import FoundFace, Mesh, Points
 from icu_gaze.perception.tracking.detection import Detection
+from icu_gaze.perception.video.exposure import grain
 from icu_gaze.perception.video.frame import Frame
 from icu_gaze.perception.video.window import Spot, Window, slant
 
@@ -25,6 +26,7 @@ _LANDMARKS = [33, 263, 234, 454, 10, 152, 13, 14, 82, 87, 312, 317]
 
 OCCLUDED = 0.12  # depth that suddenly differs from the size by this share is that of a hand
 HAND_GAP = 0.12  # metres; so is depth that leaps this much nearer, unless the face grew with it
+GRAINY, MOST_BLUR = 0.03, 1.5  # the grain that blurs the lips by a pixel, and the most pixels
 UNGROWN = 0.97
 ROUGH_SIZE_ERROR = 0.12  # of a distance guessed from a box or a body
 ROUGH_PLACE_ERROR = 0.025  # metres, of eyes guessed from them
@@ -117,8 +119,7 @@ def from_mesh(mesh: Mesh, window: Window, frame: Frame, params: FaceDetectionPar
         and forward.angle_to(-sight) <= params.lips_angle
     )
     gap = sum(upper.distance(lower) for upper, lower in zip(lips[::2], lips[1::2], strict=True)) / 3
-    # A gap under one pixel is the network's guess, which will do only if a microphone checks it.
-    least_gap = MESH_WINDOW / EYE_SPAN / window.side if frame.voice is None else 0.0
+    least_gap = _least_gap(window, frame) if frame.voice is None else 0.0
     detection = Detection(
         sight * distance,
         orientation,
@@ -130,6 +131,13 @@ def from_mesh(mesh: Mesh, window: Window, frame: Frame, params: FaceDetectionPar
     return FoundHead(
         spot, window_at(frame, eyes, frame.pose.orientation @ orientation, spot), detection
     )
+
+
+def _least_gap(window: Window, frame: Frame) -> float:
+    """A narrower one is the network's guess, which will do only if a microphone checks it."""
+    width = window.side * FACE_WIDTH / MESH_WINDOW
+    pixels = 1 + min(grain(frame.image, Spot(window.u, window.v, width)) / GRAINY, MOST_BLUR)
+    return pixels * FACE_WIDTH / EYE_SPAN / width
 
 
 def ranged(

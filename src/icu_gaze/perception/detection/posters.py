@@ -59,12 +59,18 @@ class Posters:
         self._faces: list[_Face] = []
 
     def judge(
-        self, frame: Frame, spot: Spot, moves: int, still_time: float, alone: bool
+        self,
+        frame: Frame,
+        spot: Spot,
+        moves: int,
+        still_time: float,
+        alone: bool,
+        is_passed: bool = False,
     ) -> tuple[bool, bool]:
         """Whether the face at `spot` is a picture, and whether it has just been seen to move.
 
         Whoever brings a face to a new place brings their `moves` with it. If it is `alone`,
-        no passer-by can have caused a movement.
+        no passer-by can have caused a movement, and if it `is_passed`, one will have.
         """
         now = frame.stamp
         eyes = frame.pose.apply(heads.from_spot(spot, Window(*spot), frame).detection.position)
@@ -82,6 +88,8 @@ class Posters:
             return False, False
         face.compared, face.moves, age = now, max(face.moves, moves), now - face.taken
         moved = _has_moved(face.patch, patch, width)
+        moved = None if moved and is_passed else moved
+        has_shifted = not face.is_at(eyes, lens, *EXACTLY)
         if in_front and moved is not False:
             return False, False  # someone has walked up and hides it
         # Each is compared with the last, so that a screen's slow zoom is no movement.
@@ -92,7 +100,7 @@ class Posters:
             face.still, face.moves_in_a_row = face.still + min(age, HIDDEN), 0
             face.is_picture |= face.still >= still_time * min(1 + 2 * face.moves, MOST_PATIENCE)
             return face.is_picture, False
-        if age > HIDDEN and not face.is_picture:  # it may be someone else's by now
+        if age > HIDDEN and has_shifted and not face.is_picture:  # it may be someone else's by now
             face.still = 0.0
         moved = bool(moved) and (age <= HIDDEN or (alone and face.is_picture))
         face.moves_in_a_row += moved

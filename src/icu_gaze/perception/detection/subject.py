@@ -1,13 +1,14 @@
 """What perception keeps about a tracked person, and how much of its time they need."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import Keypoint
 from icu_gaze.perception.detection.bodies import Stance
 from icu_gaze.perception.detection.changes import LastAnswer
+from icu_gaze.perception.detection.palms import Palms
 from icu_gaze.perception.detection.schedule import BudgetParams, Job
 from icu_gaze.perception.networks.models import Figure, Mesh, Pixels
 from icu_gaze.perception.tracking.track import Track
@@ -49,6 +50,7 @@ class Subject:
     """Whether they move across the picture."""
     mesh: LastAnswer[Mesh] = field(default_factory=LastAnswer)
     figure: LastAnswer[Figure] = field(default_factory=LastAnswer)
+    palms: Palms = field(default_factory=Palms)
     _skeleton_stamp: float = 0.0
     _wrists: tuple[float, dict[str, Vec3]] = (-math.inf, {})
 
@@ -84,9 +86,9 @@ def jobs_for(
     stamp: float,
     params: BudgetParams,
     voice: bool | None = None,
-    seeks_speaker: bool = False,
+    may_speak: Collection[Subject] = (),
 ) -> Iterator[Job]:
-    """Lips are read often: the focus's unless all is silent, and all if it `seeks_speaker`."""
+    """Lips are read often: the focus's unless all is silent, and of all who `may_speak`."""
     # A hand that is up counts too: seen seldom, a wave may be in the same place each time.
     busy = [
         s
@@ -119,7 +121,7 @@ def jobs_for(
         elif stamp - subject.arrived <= params.arrival_time:
             face_rate = params.walker_rate
         else:
-            reads_lips = seeks_speaker or (subject is focus and voice is not False)
+            reads_lips = subject in may_speak or (subject is focus and voice is not False)
             face_rate = params.focus_rate if reads_lips else params.face_rate
         yield Job("face", subject, 1 / face_rate)
         if unsure:

@@ -14,6 +14,7 @@ from icu_gaze.core.system.quiet import quietly
 from icu_gaze.perception.networks.models import (
     BODY_SIDE,
     FACE_SIDE,
+    HAND_SIDE,
     POSE_SIDE,
     Figure,
     FoundBody,
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 
 
 class MediaPipeModels:
-    """The default `Models`: MediaPipe's face and pose networks, run by MediaPipe or by LiteRT."""
+    """The default `Models`: MediaPipe's networks, run by MediaPipe or by LiteRT."""
 
     def __init__(self, folder: str = "", runtime: str = "auto") -> None:
         """A file in `folder` takes the place of MediaPipe's own of that name."""
@@ -45,6 +46,7 @@ class MediaPipeModels:
         self._bodies = _Detector(load, bodies, BODY_SIDE, points=4, layers={8: 2, 16: 2, 32: 6})
         self._mesh = load(_locate(folder, "face_landmark"), FACE_SIDE, 0, (468 * 3, 1))
         self._pose = load(_locate(folder, "pose_landmark_full"), POSE_SIDE, 0, (39 * 5, 1, 39 * 3))
+        self._hand = load(_locate(folder, "hand_landmark_lite"), HAND_SIDE, 0, (21 * 3, 1))
 
     def find_faces(self, picture: Pixels, threshold: float) -> list[FoundFace]:
         return [FoundFace(*found) for found in self._faces.detect(picture, threshold)]
@@ -55,6 +57,10 @@ class MediaPipeModels:
     def face_mesh(self, picture: Pixels) -> Mesh:
         self._mesh.run(picture)
         return Mesh(float(_sigmoid(self._mesh.rows(1, 1))[0, 0]), self._mesh.rows(0, 3) / FACE_SIDE)
+
+    def hand(self, picture: Pixels) -> Mesh:
+        self._hand.run(picture)
+        return Mesh(float(self._hand.output(1)[0]), self._hand.rows(0, 3) / HAND_SIDE)
 
     def pose(self, picture: Pixels) -> Figure:
         self._pose.run(picture)

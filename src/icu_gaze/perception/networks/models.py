@@ -12,6 +12,7 @@ Points = NDArray[np.float64]
 
 FACE_SIDE = 192  # pixels of the square pictures for find_faces and face_mesh
 BODY_SIDE = 224  # for find_bodies
+HAND_SIDE = 224  # for hand
 POSE_SIDE = 256  # for pose
 
 
@@ -36,11 +37,11 @@ class FoundBody(NamedTuple):
 
 
 class Mesh(NamedTuple):
-    """The landmarks of one face."""
+    """The landmarks of one face or hand."""
 
     score: float
     points: Points
-    """MediaPipe's 468 face landmarks."""
+    """MediaPipe's 468 face landmarks, or its 21 of a hand."""
 
 
 class Figure(NamedTuple):
@@ -57,7 +58,10 @@ class Figure(NamedTuple):
 
 
 class Models(Protocol):
-    """The four networks that perception runs, which the parameter `models` may name."""
+    """The four networks that perception needs, which the parameter `models` may name.
+
+    With a fifth, `hand(picture) -> Mesh`, it also sees waves from the wrist.
+    """
 
     def find_faces(self, picture: Pixels, threshold: float) -> list[FoundFace]: ...
 

@@ -24,12 +24,11 @@ def pruned(path: Path, side: int, sizes: Sequence[int], tflite: ModuleType) -> b
         raise InputError(f"{path}: {error.strerror}") from None
     try:
         graph = tflite.Model.GetRootAsModel(content, 0).Subgraphs(0)
-        by_size = {
-            graph.Tensors(i).ShapeAsNumpy().prod(): i for i in graph.OutputsAsNumpy().tolist()
-        }
+        own = [(graph.Tensors(i).ShapeAsNumpy().prod(), i) for i in graph.OutputsAsNumpy().tolist()]
+        by_size = dict(reversed(own))  # of two outputs of one size, the first
         shape = graph.Tensors(graph.Inputs(0)).ShapeAsNumpy().tolist()
         outputs = [by_size[size] for size in sizes]
-        is_whole = list(by_size) == list(sizes)
+        is_whole = [index for _, index in own] == outputs
         needed, kept = set(outputs), list[int]()
         for index in () if is_whole else reversed(range(graph.OperatorsLength())):
             operator = graph.Operators(index)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from icu_gaze.config.params import number
 from icu_gaze.core.geometry import Z_AXIS, Vec3
-from icu_gaze.core.people import Hand, Keypoint
+from icu_gaze.core.people import Hand, Keypoint, Ray
 
 HISTORY = 4.0  # seconds: the longest window that a parameter may ask for
 FROM_BEHIND = 0.3  # cosine of the angle between where a chest faces and the line of sight
@@ -41,6 +41,10 @@ class Posture(NamedTuple):
     """From the camera towards the person."""
     clear: bool
     """Whether the forearm's slope can be believed: the elbow shows, and not from behind."""
+    other_shoulder: Vec3
+    other_wrist: Vec3 | None
+    fingertip: Vec3 | None
+    """Of an open palm that is shown to the camera."""
 
 
 class Arm:
@@ -48,9 +52,12 @@ class Arm:
 
     def __init__(self, side: Literal["left", "right"]) -> None:
         self.side = side
+        self.ray: Ray | None = None
+        """Along which it points."""
         self._postures: deque[Posture] = deque()
         other = "right" if side == "left" else "left"
         self._names = (f"{side}_shoulder", f"{side}_elbow", f"{side}_wrist", f"{other}_shoulder")
+        self._other_wrist = f"{other}_wrist"
 
     def see(
         self,
@@ -59,11 +66,12 @@ class Arm:
         eyes: Vec3,
         sight: Vec3,
         params: HandParams,
+        fingertip: Vec3 | None = None,
     ) -> None:
         if not all(name in points for name in self._names):
             return
         shoulder, elbow, wrist, opposite = (points[name] for name in self._names)
-        if wrist.confidence < params.confidence:
+        if wrist.confidence < params.confidence and fingertip is None:
             return
         if self._postures and stamp - self._postures[-1].stamp > params.hold:
             self._postures.clear()
@@ -71,7 +79,13 @@ class Arm:
         outward = (shoulder.position - opposite.position).unit()
         facing = outward.cross(Z_AXIS) * (1 if self.side == "left" else -1)
         clear = elbow.confidence >= params.confidence / 2 and facing.dot(sight) < FROM_BEHIND
-        self._postures.append(Posture(stamp, eyes, *joints, outward, sight, clear))
+        other = points.get(self._other_wrist)
+        beside = other.position if other and other.confidence >= params.confidence / 2 else None
+        self._postures.append(
+            Posture(
+                stamp, eyes, *joints, outward, sight, clear, opposite.position, beside, fingertip
+            )
+        )
         while stamp - self._postures[0].stamp > HISTORY:
             self._postures.popleft()
 
@@ -79,9 +93,12 @@ class Arm:
     def latest(self) -> Posture:
         return self._postures[-1]
 
+    def is_seen(self, stamp: float, params: HandParams) -> bool:
+        return bool(self._postures) and stamp - self.latest.stamp <= params.hold
+
     def is_known(self, stamp: float, params: HandParams) -> bool:
         """One sighting is not enough: the model invents wrists that it cannot see."""
-        return len(self._postures) > 1 and stamp - self._postures[-1].stamp <= params.hold
+        return len(self._postures) > 1 and self.is_seen(stamp, params)
 
     def recent(self, duration: float) -> list[Posture]:
         """The fewest postures that span the last `duration`, or all there are; oldest first."""

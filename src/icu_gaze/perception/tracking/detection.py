@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from icu_gaze.audio.loudness import Loudness
 from icu_gaze.core.geometry import Pose, Quat, Vec3
 from icu_gaze.core.people import Keypoint
 from icu_gaze.perception.tracking.appearance import Appearance
@@ -41,6 +42,8 @@ class Detection:
     """It only carries on the person whom it `follows`, and can be nobody else."""
     lifeless: bool = False
     """The one whom it `follows` has turned out to be a picture."""
+    palms: tuple[Keypoint, ...] = ()
+    """With a skeleton, the fingertip of each open palm that is shown: "left" or "right"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +81,8 @@ class Sighting:
     """Those of the last second, oldest first."""
     pose_error: float = 0.0
     """By how many radians `camera` may point wrongly, as a standard deviation."""
+    loudness: Loudness | None = None
+    """Of the voice, by the clock of `stamp`. Without it, any moving lips explain a voice."""
 
     @property
     def is_lost(self) -> bool:

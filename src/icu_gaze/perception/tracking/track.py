@@ -45,7 +45,7 @@ class Track:
         self.belief = MotionEstimate.starting_at(fix)
         self.position, self.velocity = fix.position, Vec3()
         self.looking = Looking()
-        self._speaking, self._lips_seen = Speaking(), stamp
+        self.speaking, self._lips_seen = Speaking(), stamp
         self._arms = Arm("left"), Arm("right")
         self._eccentricity = self._variance = 0.0
         self._placed_by: tuple[object, Pose] | None = None
@@ -59,7 +59,11 @@ class Track:
         return self.last_seen - self._lips_seen <= LIPS_GAP
 
     def is_speaking(self, stamp: float, params: TrackingParams) -> bool:
-        return self._speaking.active(stamp, params.speaking)
+        return self.speaking.active(stamp, params.speaking)
+
+    def wrists(self, stamp: float, params: TrackingParams) -> list[Vec3]:
+        postures = (arm.latest for arm in self._arms if arm.is_seen(stamp, params.hands))
+        return [each.wrist for each in postures]
 
     def expected(self, stamp: float, params: TrackingParams) -> Vec3:
         return self.position + self.velocity * min(stamp - self.last_seen, params.motion.coast_time)
@@ -103,7 +107,7 @@ class Track:
             return len(bands) > 1 and min(bands) > limit
         unseen = stamp - self.last_seen
         if unseen > params.visible_time:  # there was time for another to take their place
-            return difference(*pair) > (limit + params.appearance.same) / 2
+            return difference(*pair) > (limit + 2 * params.appearance.same) / 3
         unbroken = detection.orientation and unseen <= params.visible_time / 2
         return difference(*pair) > limit * (2 if unbroken else 1)
 
@@ -137,9 +141,9 @@ class Track:
         if detection.speaking is not None or detection.mouth is not None:
             self._lips_seen = stamp
         if detection.speaking:
-            self._speaking.hear(stamp)
+            self.speaking.hear(stamp)
         elif detection.speaking is None and detection.mouth is not None:
-            self._speaking.see(stamp, detection.mouth, sighting.voice, params.speaking)
+            self.speaking.see(stamp, detection.mouth, sighting.voice, params.speaking)
         if detection.skeleton:
             self._see_skeleton(detection, sighting, params)
 
@@ -214,12 +218,15 @@ class Track:
             for point in detection.skeleton
             if point.position.is_finite()
         }
+        palms = {each.name: camera.apply(each.position * scale) for each in detection.palms}
         for arm in self._arms:
-            arm.see(sighting.stamp, points, self.position, sight, params.hands)
+            arm.see(sighting.stamp, points, self.position, sight, params.hands, palms.get(arm.side))
         arms = [arm for arm in self._arms if arm.is_known(sighting.stamp, params.hands)]
         rules = params.gestures
         waving = any(gestures.is_waving(arm, rules) for arm in arms)
-        rays = (gestures.pointing(arm, rules) for arm in arms)
+        for arm in self._arms:
+            arm.ray = gestures.pointing(arm, rules) if arm in arms and not waving else None
+        rays = (arm.ray for arm in arms if arm.ray)
         self._skeleton_fields = dict(  # noqa: C408
             skeleton=tuple(points.values()),
             skeleton_stamp=sighting.stamp,
@@ -227,5 +234,5 @@ class Track:
             waving=waving,
             hand_raised=not waving and any(gestures.is_raised(arm, rules) for arm in arms),
             grabbing=any(gestures.is_grabbing(arm, rules) for arm in arms),
-            pointing=None if waving else next(filter(None, rays), None),
+            pointing=max(rays, key=lambda ray: ray.direction.z, default=None),
         )

@@ -12,7 +12,7 @@ from icu_gaze.perception.tracking.assignment import assign
 from icu_gaze.perception.tracking.detection import Detection, Sighting
 from icu_gaze.perception.tracking.motion import Fix, MotionEstimate
 from icu_gaze.perception.tracking.params import TrackingParams
-from icu_gaze.perception.tracking.talkers import is_voice_unseen, with_talker
+from icu_gaze.perception.tracking.talkers import Talkers, is_voice_unseen
 from icu_gaze.perception.tracking.track import Track
 
 SILENT_CAMERA = 1.0  # seconds after which its view no longer counts
@@ -38,7 +38,7 @@ class Tracker:
         self._previous: Sighting | None = None
         self._latest: dict[object, Sighting] = {}
         """By source."""
-        self._departed = Departed()
+        self._departed, self.talkers = Departed(), Talkers()
         self._names: Counter[str] = Counter()
 
     def step(self, sighting: Sighting) -> People:
@@ -58,7 +58,8 @@ class Tracker:
             for track in self.tracks
             if track.id
         ]
-        people = with_talker(seen, sighting, self.params.speaking)
+        mouths = {track.id: track.speaking for track in self.tracks}
+        people = self.talkers.judged(seen, mouths, sighting, self.params.speaking)
         # Beside a fixed camera, the head need not turn to learn who is there.
         head_camera_fov = max(s.hfov for s in views) if all(s.on_head for s in views) else 0.0
         unreadable = [track.id for track in self.tracks if not track.shows_lips]
@@ -111,14 +112,11 @@ class Tracker:
 
     def _through_blur(self, detections: list[Detection], sighting: Sighting) -> Iterator[Detection]:
         """Only the direction of a whole face survives it. Whoever spoke is taken to go on."""
-        speakers = [
-            t.id for t in self.tracks if t.id and t.is_speaking(sighting.stamp, self.params)
-        ]
         for each in detections:
             if each.label or each.speaking is not None:  # from a source that knows
                 yield each
             elif each.orientation:
-                goes_on = each.follows in speakers and sighting.voice is not False
+                goes_on = each.follows in self.talkers.speakers and sighting.voice is not False
                 error = each.range_error * BLURRED_SIZE
                 yield replace(each, speaking=goes_on, range_error=error)
 

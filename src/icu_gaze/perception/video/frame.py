@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from icu_gaze.audio.loudness import Loudness
 from icu_gaze.core.geometry import Pose, Vec3
+from icu_gaze.core.people import Ray
 from icu_gaze.perception.networks.models import Pixels, Points
 from icu_gaze.perception.tracking.detection import Sighting, SoundBearing
 from icu_gaze.perception.video.camera import Camera
@@ -15,6 +17,10 @@ from icu_gaze.perception.video.window import Spot
 
 PATCH = 9  # depth samples along each side of a patch
 LEAST_VALID = 0.2  # of them; fewer are the noisy rim of a hole
+ALONG_RAY = np.arange(
+    0.3, 6, 0.04
+)  # metres from a wrist, beyond the hand, where a surface is sought
+THICKNESS = 0.15  # metres; a ray that is further behind a surface passes behind it
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,8 @@ class Frame:
     """A later time than `stamp`, and the pose then. It lets stamps that are too early be mended."""
     pose_error: float = 0.0
     """As in `Sighting`. `Perceiver` works it out."""
+    loudness: Loudness | None = None
+    """As in `Sighting`."""
 
     def sighting(self, source: object) -> Sighting:
         """Its view, with nobody detected yet."""
@@ -70,6 +78,7 @@ class Frame:
             source,
             self.sounds,
             self.pose_error,
+            self.loudness,
         )
 
     def pixels(self, *points: Vec3) -> Points:
@@ -100,3 +109,19 @@ class Frame:
         if valid.size <= LEAST_VALID * patch.size:
             return None
         return float(np.median(valid)) * self.depth.unit
+
+    def surface_on(self, ray: Ray) -> Vec3 | None:
+        """Where a ray of the fixed frame first meets what the depth sensor sees."""
+        if self.depth is None:
+            return None
+        start, ahead = (np.array(self.pose.local(ray.origin + ray.direction * k)) for k in (0, 1))
+        points = start + np.outer(ALONG_RAY, ahead - start)
+        reaches, points = ALONG_RAY[points[:, 2] > THICKNESS], points[points[:, 2] > THICKNESS]
+        values = self.depth.values
+        pixels = self.camera.pixels(points) if len(points) else np.zeros((0, 2))
+        u, v = (pixels * values.shape[1] / self.camera.width).round().astype(int).T
+        shown = (u >= 0) & (u < values.shape[1]) & (v >= 0) & (v < values.shape[0])
+        behind = points[shown, 2] - values[v[shown], u[shown]] * self.depth.unit
+        inside = (behind >= 0) & (behind < THICKNESS)
+        hits = reaches[shown][:-1][inside[:-1] & inside[1:]]  # one pixel alone may be noise
+        return ray.origin + ray.direction * float(hits[0]) if len(hits) else None

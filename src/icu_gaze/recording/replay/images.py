@@ -38,7 +38,7 @@ def perceived(
             if frame := feed.frame(inputs.head, now):
                 # How long it waited for the recorder says nothing about this run.
                 people = perceiver.step(replace(frame, waited=0.0), focus())
-                perceiver.measurements[feed.source].report(inputs.health, frame.source)
+                perceiver.report(inputs.health, frame.source)
                 yield now, people
 
     for record in inputs.records(routes):

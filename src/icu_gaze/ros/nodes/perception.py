@@ -104,7 +104,7 @@ class PerceptionNode(IcuNode[PerceptionNodeParams]):
             if people.unseen_voice is not None:
                 self._unseen_voice.publish(Bool(data=people.unseen_voice))
             self._people.publish(to_bytes(people))
-        self._perceiver.measurements[frame.source].report(self.health, frame.source)
+        self._perceiver.report(self.health, frame.source)
         camera.delays.append(self.now() - frame.stamp)
         self.health.values["people"] = len(people.people)
         if camera.debug_image.get_subscription_count():

@@ -2,7 +2,7 @@
 
 from geometry_msgs.msg import Vector3Stamped
 from icu_head.msg import Conversation, Speech
-from std_msgs.msg import Bool
+from std_msgs.msg import Bool, Float64MultiArray
 
 from icu_gaze.audio.hearing import PERIOD, Listener, VoiceNodeParams, open_sound
 from icu_gaze.audio.voice import Samples
@@ -26,6 +26,7 @@ class VoiceNode(IcuNode[VoiceNodeParams]):
         if not self._source:
             self._subscribe(self.params.source.removeprefix(TOPIC))
         self._activity = self.create_publisher(Bool, "voice_activity", 10)
+        self._loudness = self.create_publisher(Float64MultiArray, "voice_loudness", 10)
         self._direction = self.create_publisher(Vector3Stamped, "sound_direction", 10)
         self.listen(Speech, "speech", lambda speech: self._note_speech(speech.speaking))
         self.listen(Conversation, "conversation_state", self._note_state, LATCHED)
@@ -51,6 +52,8 @@ class VoiceNode(IcuNode[VoiceNodeParams]):
     def _listen(self) -> None:
         for samples, rate in self._listener.read(self._source) if self._source else ():
             self._hear(samples, rate)
+        if loudness := self._listener.loudness:
+            self._loudness.publish(Float64MultiArray(data=loudness.numbers()))
         if (voice := self._listener.voice) is not None:
             self._activity.publish(Bool(data=voice))
         if self._topic:
