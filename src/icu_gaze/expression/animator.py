@@ -23,7 +23,7 @@ from icu_gaze.expression.gaze.eyes import Eyes
 from icu_gaze.expression.gaze.fixation import Fixation
 from icu_gaze.expression.gaze.line_of_sight import Bearing
 from icu_gaze.expression.gaze.neck import TRAIL, Neck, alignment_of, aversion_of
-from icu_gaze.expression.gaze.posture import Breath, carriage
+from icu_gaze.expression.gaze.posture import Breath, carriage, conversation_roll
 from icu_gaze.expression.gaze.target import FARTHEST, Target, usable
 from icu_gaze.expression.params import ExpressionParams
 from icu_gaze.expression.safety.feedback import unmeasured
@@ -232,10 +232,13 @@ class _Run:
             if target.change is not None:
                 target.face_from(facing.yaw)
         bearing = target.for_neck(TRAIL * params.neck.follow_time)
+        pitch, roll = carriage(focus, params.posture)
         if not self._head.eyes:
             bearing = _turned(bearing, aversion_of(focus, params.neck))
-        posture = carriage(focus, params.posture)
-        wishes = self._neck.step(t, bearing, posture, focus, states, params.neck)
+            if "roll" in self._head.neck.by_role:
+                state = focus.conversation.state
+                roll += conversation_roll(t, state, self.mouth.opening, params.posture)
+        wishes = self._neck.step(t, bearing, (pitch, roll), focus, states, params.neck)
         return {n: gestures.added_to(n, breath.added_to(n, wish)) for n, wish in wishes.items()}
 
     def _move_eyes(
@@ -286,7 +289,8 @@ class _Run:
             self._blinks.step(
                 t, self._dt, change, focus.in_conversation, random.blinks, params.blink
             )
-        wishes = self._face.step(t, focus, self._eyes.pitch, self._blinks.under_way(t), params.face)
+        blink, loudness = self._blinks.under_way(t), self.mouth.opening
+        wishes = self._face.step(t, focus, self._eyes.pitch, blink, loudness, params.face)
         for jaw in self._head.jaw:
             wishes[jaw.joint] = jaw.position(self.mouth.opening * params.mouth.opening)
         return {name: self._gestures.added_to(name, wish) for name, wish in wishes.items()}

@@ -22,7 +22,10 @@ SLOWEST_TICK = 0.09  # seconds
 
 @runtime_checkable
 class Joints(Protocol):
-    """A script's own servos, in radians by joint name. Both methods are called at each tick."""
+    """A script's own servos, in radians by joint name. Both methods are called at each tick.
+
+    They may have a text `problem`. While that is not empty, it is reported and nothing is written.
+    """
 
     def read(self) -> Mapping[str, float]:
         """Where the joints are. Servos that cannot tell give where they were last sent."""
@@ -39,13 +42,24 @@ class ScriptedBody:
         self.positions: dict[str, float] = {}
         self.commanded = dict(head.rest)
         self._read_at: float | None = None
-        if lost := self._read():
+        self._plan: tuple[Trajectory, float] | None = None
+        self.problem = ""
+        if (lost := self._read()) and not getattr(joints, "problem", ""):
             raise InputError(lost)
+        self.commanded |= self.positions
         self.positions = {}  # motion starts from two readings of its own
 
     def advance(self, t: float) -> None:
-        lost = self._read()
-        self._health.report("joints", lost and f"{lost}, so the head waits", "joints_unreported")
+        lost, problem = self._read(), str(getattr(self._joints, "problem", "") or "")
+        if problem != self.problem:
+            logging.warning("%s", problem or "the robot is ready again")
+            self._health.report("robot", problem, "not_ready", error=True, quiet=True)
+            self.problem = problem
+        waits = lost and not problem and f"{lost}, so the head waits"
+        self._health.report("joints", waits, "joints_unreported")
+        if lost or problem:
+            self._plan = None
+            self.commanded |= self.positions
         if self._read_at is not None and t - self._read_at > SLOWEST_TICK:
             warn_once("a tick was late, which slows the head: read() and write() must not block")
         self._read_at = t
@@ -63,8 +77,21 @@ class ScriptedBody:
         return lost and f"the servos' read() gives no position for {lost} that could be in radians"
 
     def command(self, trajectory: Trajectory, t: float) -> None:
-        self.commanded = trajectory.next_positions(t)
+        self.commanded, self._plan = trajectory.next_positions(t), (trajectory, t)
         self._joints.write(dict(self.commanded))
+
+    def coast(self, t: float, tick: float) -> None:
+        """Go on along the last command, which ends at rest, as a controller would.
+
+        One repeated reading withholds a command, and servos that stood still for it would jerk.
+        """
+        if self._plan:
+            plan, sent = self._plan
+            ahead = plan.sample(t + tick - (plan.stamp or sent), plan.points[0])
+            positions = dict(zip(plan.joints, ahead.positions, strict=True))
+            if positions != self.commanded:
+                self.commanded = positions
+                self._joints.write(dict(positions))
 
 
 class ServoBody:

@@ -22,7 +22,7 @@ PLUMB = 0.995  # the same for a joint that gravity cannot turn
 
 @dataclass(frozen=True, slots=True)
 class Feature:
-    """One joint of the lids, brows, whiskers or jaw, by its positions at levels -1, 0 and 1."""
+    """One joint of the face, such as a lid or a jaw, by its positions at levels -1, 0 and 1."""
 
     joint: str
     low: float
@@ -53,6 +53,7 @@ class Anatomy:
     jaw: tuple[Feature, ...] = ()
     lower_lids: tuple[Feature, ...] = ()
     gestures: Mapping[str, tuple[Keyframe, ...]] = field(default_factory=dict)
+    antennas: tuple[Feature, ...] = ()
 
 
 class Head:
@@ -72,7 +73,8 @@ class Head:
         self.lids += anatomy.lower_lids
         self.lower_lids = anatomy.lower_lids
         """Those of `lids` that rise to shut."""
-        self.jaw, self.gestures = anatomy.jaw, anatomy.gestures
+        self.jaw, self.antennas, self.gestures = anatomy.jaw, anatomy.antennas, anatomy.gestures
+        self.features = (*self.lids, *self.brows, *self.whiskers, *self.antennas, *self.jaw)
         self.camera_link = anatomy.camera_link
         if self.camera_link:
             robot.chain(self.camera_link)
@@ -130,8 +132,7 @@ class Head:
             _check_waist(self.robot, anatomy.waist, self.mount_link)
             parts[anatomy.waist] = "waist"
         limits = {name: dict(given) for name, given in anatomy.limits.items()}
-        features = (*self.lids, *self.brows, *self.whiskers, *self.jaw)
-        for feature in features:
+        for feature in self.features:
             if self.robot.source(feature.joint).joint != feature.joint:
                 raise InputError(f"joint '{feature.joint}' is a mimic: name the joint it follows")
             if feature.joint in parts:
@@ -149,7 +150,7 @@ class Head:
                 raise InputError(f"joint '{name}' is not a moving joint at or above the neck")
             self.joints[name], notes = driven_joint(self.robot, name, part, limits.get(name, {}))
             self.repairs += notes
-        for feature in features:
+        for feature in self.features:
             driven = self.joints[feature.joint]
             for end in (feature.low, feature.high):
                 if not driven.lower - ROUNDING <= end <= driven.upper + ROUNDING:

@@ -24,6 +24,7 @@ FEATURES = {
     "lower_lids": ("closed", "open", "wide"),
     "brows": ("lowered", "neutral", "raised"),
     "whiskers": ("lowered", "neutral", "raised"),
+    "antennas": ("lowered", "neutral", "raised"),
 }
 Rate = Annotated[float, between(1e-3)]
 Degrees = Annotated[float, between(-90, 90)]
@@ -76,6 +77,7 @@ class _File:
     forward: Literal["+x", "+y", "+z", "-x", "-y", "-z"]
     urdf: str | None = None
     urdf_topic: str | None = None
+    driver: Literal["reachy_mini"] | None = None  # a profile is data, so it names no module
     xacro_args: Mapping[str, Any] = field(default_factory=dict)
     gaze_links: tuple[str, ...] = ()
     neck: tuple[str, ...] = ()
@@ -85,6 +87,7 @@ class _File:
     lower_lids: tuple[_Lid, ...] = ()
     brows: tuple[_Brow, ...] = ()
     whiskers: tuple[_Brow, ...] = ()
+    antennas: tuple[_Brow, ...] = ()
     jaw: tuple[_Jaw, ...] = ()
     joints: Mapping[str, _Limits] = field(default_factory=dict)
     controllers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -101,6 +104,8 @@ class Profile:
     xacro_args: dict[str, str]
     urdf_topic: str
     """Where nodes get the URDF, if not from the file."""
+    driver: str = ""
+    """The adapter through which a `Runner` reaches the robot, if it has one."""
 
     def head(self, xml: str | None = None) -> Head:
         """The head, built on the profile's own URDF file unless `xml` is given."""
@@ -140,6 +145,7 @@ def _profile(data: object, path: Path) -> Profile:
         None if file.urdf is None else path.parent / Path(file.urdf).expanduser(),
         {name: str(yaml_1_1_meaning(value)) for name, value in file.xacro_args.items()},
         "" if file.urdf_topic is None else topic_name(file.urdf_topic),
+        file.driver or "",
     )
 
 

@@ -20,7 +20,9 @@ from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import Conversation, LookAt, SpeechLevel
 from icu_gaze.core.system.stopping import exit_at_stops, stops_deferred
 from icu_gaze.hardware.bodies import Joints, ScriptedBody, ServoBody
+from icu_gaze.head.profile import read_profile
 from icu_gaze.live.camera_source import CameraSource
+from icu_gaze.live.drivers import Driver, open_driver, with_defaults
 from icu_gaze.live.parts import Parts
 from icu_gaze.live.recorder import Recorder
 from icu_gaze.live.remote import reachable
@@ -63,6 +65,7 @@ class Runner(Controls):
         bag: str | Path | None = None,
         speaker: Speaker | None = None,
         record: bool = False,
+        daemon: object = None,
     ) -> None:
         super().__init__(speaker)
         named: dict[str, dict[str, object]] = {
@@ -72,7 +75,11 @@ class Runner(Controls):
             "view": {} if port is None else {"port": port},
             "recorder": _texts(out=bag) | {"recording": bag is not None},
         }
-        self._settings = settings = Settings(params, named)
+        settings = Settings(params, named)
+        driver_name = "" if servos else read_profile(settings.params("expression").head).driver
+        if daemon is not None and not driver_name:
+            raise InputError("a daemon goes only with a head such as reachy_mini, without servos")
+        self._settings = settings = with_defaults(settings, driver_name)
         self.pipeline, self.parts, self._clock = settings.pipeline(), Parts(), WallClock()
         self.head = self.pipeline.head
         self._records: SimpleQueue[Decision | Tick] | None = SimpleQueue() if record else None
@@ -86,12 +93,20 @@ class Runner(Controls):
             self._source = CameraSource(self.head, self._clock, self._part("perception"))
             self._sinks.append(self._source.follow)
             self._add_stages()
+            driver: Driver | None = None
+            if driver_name:
+                exit_at_stops()
+                driver = opened.enter_context(closing(open_driver(driver_name, self.head, daemon)))
+                servos, self._speaker = driver.servos, speaker or driver.speaker
+                if source is None and "source" not in settings.given("camera"):
+                    source = driver.images
             body = self._open_body(servos, opened)
             main = self._open_camera("", source, body, depth)
             for link, camera in (cameras or {}).items():
                 with located(f"camera {link}"):
                     self._open_camera(link, camera, body)
-            self._open_sound(microphone is not None, None if mute else main)
+            heard = (None, None) if mute else (main, driver)
+            self._open_sound(opened, microphone is not None, *heard)
             self.screen = self._open_screen(opened) if self._is_drawn(screen) else None
             self.view = self.socket = ""
             """Their addresses, if they are served."""
@@ -108,6 +123,8 @@ class Runner(Controls):
         self._session = Session(
             self.pipeline, self._source, body, self._clock, self._sinks, timeout, self.parts.lock
         )
+        if isinstance(body, ScriptedBody):
+            self._session.is_paused, self._session.coast = lambda: bool(body.problem), body.coast
         self._moving = self._started(lambda: deque(self._session, maxlen=0))
         self._others = [self._started(loop) for loop in self._loops]
         atexit.register(self.close)
@@ -241,15 +258,20 @@ class Runner(Controls):
         self._loops.append(self._source.add(link, part, shots, not isinstance(body, Servos)))
         return shots
 
-    def _open_sound(self, has_microphone: bool, shots: Shots | None) -> None:
-        if has_microphone or (shots and shots.has_sound):
+    def _open_sound(
+        self, opened: ExitStack, has_microphone: bool, shots: Shots | None, driver: Driver | None
+    ) -> None:
+        video = shots if shots and shots.has_sound else None
+        if has_microphone or video or driver:
             part = self._part("voice")
             sound = SoundSource(part, self.pipeline, self._clock, self._source, self.tell)
-            self._sinks.append(sound.follow)
+            self._sinks.append(opened.enter_context(closing(sound)).follow)
             if has_microphone:
                 self._loops.append(sound.open())
-            elif shots:
-                shots.hear = sound.hear
+            elif video:
+                video.hear = sound.hear
+            elif driver:
+                self._loops.append(partial(sound.listen_with, driver.ears))
 
     def _is_drawn(self, screen: bool | None) -> bool:
         return is_drawn(self.head) if screen is None else screen

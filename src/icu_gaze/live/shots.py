@@ -17,6 +17,7 @@ from icu_gaze.core.errors import InputError
 from icu_gaze.core.health import Health
 from icu_gaze.perception.networks.models import Pixels
 from icu_gaze.perception.params import DOZING
+from icu_gaze.perception.video.camera import Camera
 from icu_gaze.perception.video.encodings import depth_from
 from icu_gaze.perception.video.frame import Depth
 from icu_gaze.perception.video.params import CameraNodeParams
@@ -24,7 +25,7 @@ from icu_gaze.perception.video.reopening import ReopeningWebcam
 from icu_gaze.perception.video.sources import Recording, device_of, image_files, read_depth
 
 Images = Iterable[Pixels | tuple[Pixels, Any]]
-"""RGB arrays, each perhaps with its aligned depth."""
+"""RGB arrays, each perhaps paired with its aligned depth or with the `Camera` that took it."""
 LONGEST_CATCH_UP = 1.0  # seconds
 LONGEST_WAIT = 0.1  # seconds for an image, before it is asked whether the run has ended
 
@@ -32,6 +33,7 @@ LONGEST_WAIT = 0.1  # seconds for an image, before it is asked whether the run h
 class Exposure(NamedTuple):
     image: Pixels
     depth: Depth | None = None
+    lens: Camera | None = None
 
 
 class Shots:
@@ -107,8 +109,8 @@ def _checked(given: Pixels | tuple[Pixels, Any]) -> Exposure:
     if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] != 3 or not pixels.size:
         found = f"{pixels.dtype} of shape {pixels.shape}"
         raise InputError(f"an image must be uint8 of shape (height, width, 3) in RGB, not {found}")
-    if depth is None:
-        return Exposure(pixels)
+    if depth is None or isinstance(depth, Camera):
+        return Exposure(pixels, lens=depth)
     values = np.array(depth, order="C")
     if values.ndim != 2 or not values.size or values.dtype not in (np.uint16, np.float32):
         found = f"{values.dtype} of shape {values.shape}"

@@ -101,7 +101,8 @@ class SoundSource:
         if (link := self._part.params.array.frame) not in ("", FIXED_FRAME):
             array = self._cameras.pose_of(link)
             direction, place = array.orientation.rotate(direction), array.position
-        self._locate(place, direction)
+        self._bearings.append(SoundBearing(self._clock.now(), place, direction))
+        self._tell(Sound(direction))
 
     def _ask_direction(self, ears: Ears) -> None:
         head, listener, before = self._pipeline.head, self._listener, self._faced
@@ -109,11 +110,11 @@ class SoundSource:
         self._asked, self._faced = self._clock.now(), face.orientation.rotate(X_AXIS)
         is_clear = not listener.robot_speaking and before.angle_to(self._faced) < STEADY
         if listener.voice and is_clear and (azimuth := ears.azimuth()) is not None:
-            self._locate(face.position, face.orientation.rotate(Vec3.from_angles(azimuth, 0)))
-
-    def _locate(self, place: Vec3 | None, direction: Vec3) -> None:
-        self._bearings.append(SoundBearing(self._clock.now(), place, direction))
-        self._tell(Sound(direction))
+            direction = face.orientation.rotate(Vec3.from_angles(azimuth, 0))
+            self._tell(Sound(direction))
+            # A voice from outside the picture stays unexplained, so that the head goes to find it.
+            if (seen := self._cameras.latest) and abs(azimuth) < seen[0].camera.fov[0] / 2:
+                self._bearings.append(SoundBearing(self._asked, face.position, direction))
 
     def follow(self, record: Decision | Tick) -> None:
         if isinstance(record, Decision):

@@ -87,6 +87,10 @@ class Session:
         self.pipeline, self.source, self.body, self.clock = pipeline, source, body, clock
         self.joints = pipeline.head.rest | body.positions
         """Where each joint was last known to be."""
+        self.is_paused: Callable[[], bool] = lambda: False
+        """Meanwhile nothing is commanded. Motion then starts again from the measured joints."""
+        self.coast: Callable[[float, float], None] = lambda t, tick: None
+        """Is called at a tick without a command, for a body that has no controller to go on."""
         self._sinks, self.input_timeout = sinks, input_timeout
         self._watchdog, self._joint_guard = InputWatchdog(), JointGuard(body.positions)
         self._lock, self._has_decided = lock or RLock(), False
@@ -136,8 +140,12 @@ class Session:
         body.advance(now)
         self.joints |= body.positions
         with self._lock:  # not around the body's calls, which may wait for a thread that tells
-            may_move = self._joint_guard.lets_move(animator, body.positions)
+            may_move = self._joint_guard.lets_move(
+                animator, {} if self.is_paused() else body.positions
+            )
             trajectory = may_move and self.pipeline.move(now, body.positions, self.source.base(t))
         if trajectory:
             body.command(animator.stamped(trajectory), now)
+        else:
+            self.coast(now, 1 / animator.params.rate)
         return Tick(t, dict(body.commanded), dict(self.joints))

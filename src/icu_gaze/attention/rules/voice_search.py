@@ -7,7 +7,7 @@ from icu_gaze.attention.look import FAR, Look, Plan, Rank, own_event
 from icu_gaze.attention.rule import Rule
 from icu_gaze.attention.rules.exploring import BEARINGS, USABLE, bearings_in_view, neck_yaw
 from icu_gaze.attention.scene import Scene
-from icu_gaze.core.geometry import Vec3, clamp
+from icu_gaze.core.geometry import Vec3, clamp, wrap_angle
 from icu_gaze.core.people import Person
 
 LIPS_TIME = 0.5  # seconds in which moving lips are usually noticed
@@ -79,7 +79,9 @@ class VoiceSearch(Rule):
         if self.heard_for < (LIPS_TIME if self.after_pause else PATIENT_TIME):
             return ()
         self.tried_for = 0.0
-        look = self._at_a_person(scene) if self.unexplained_for < LONGEST_SEARCH else None
+        look = None
+        if self.unexplained_for < LONGEST_SEARCH:
+            look = self._toward_the_sound(scene) or self._at_a_person(scene)
         wait = SEARCH_AFTER * (1 if self.after_pause else 2)
         if look is None and (self.heard_for < wait or scene.floor.circle.closed):
             return ()  # a short remark is not worth a search, nor is anything in a dialogue
@@ -115,6 +117,18 @@ class VoiceSearch(Rule):
         }
         for index, is_seen in enumerate(bearings_in_view(neck_yaw(scene), scene)):
             self.covered[index] += scene.dt * is_seen
+
+    def _toward_the_sound(self, scene: Scene) -> Look | None:
+        """If microphones have just placed it outside the camera's view."""
+        sound = scene.selection.strongest(scene, lambda event: event.cause == "sound")
+        if sound is None or scene.t - sound.stamp > LIPS_TIME:
+            return None
+        yaw = scene.events.body.local(sound.position).angles()[0]
+        if abs(wrap_angle(yaw - neck_yaw(scene))) < USABLE * scene.events.head_camera_fov:
+            return None
+        self.bearing = min(range(len(BEARINGS)), key=lambda i: abs(wrap_angle(BEARINGS[i] - yaw)))
+        event = own_event("exogenous", "voice", scene.t, sound.position, sound.target)
+        return Look(event, self.rank, "the voice comes from there", LONGEST_TRY, head_alignment=1.0)
 
     def _at_a_person(self, scene: Scene) -> Look | None:
         untried = (p for p in scene.people.values() if self.watched.get(p.id, 0.0) < LIPS_TIME)

@@ -23,9 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--camera", nargs="+", action="append", default=[], metavar="WORD", help=further)
     heard = "hear one, by its number or part of its name, or a WAV file"
     add("--microphone", nargs="?", const="default", metavar="DEVICE", help=heard)
-    add("--mute", action="store_true", help="do not hear a video's own sound")
-    add("--head", metavar="PROFILE", help="a head profile, or screen (default: bit)")
+    add("--mute", action="store_true", help="do not hear a video's or a robot's own sound")
+    add("--head", metavar="PROFILE", help="a head profile, screen or reachy_mini (default: bit)")
     add("--servos", metavar="FILE", help="from icu calibrate; without it, the head is simulated")
+    add("--daemon", metavar="HOST[:PORT]", help="of a Reachy Mini (default: this computer's)")
     add("--params", metavar="FILE", help="a parameter file, such as small_computer")
     add("--duration", type=float, default=math.inf, metavar="SECONDS", help="default: until Ctrl-C")
     add("--out", type=Path, metavar="DIR", help="write the run's CSV files there")
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     if not args.duration > 0:
         raise InputError(f"--duration must be above 0, not {args.duration:g}")
     stopped, settings = catch_stops(), (args.source, args.head, args.servos, args.params)
-    names = "depth", "microphone", "mute", "screen", "view", "port", "bag"
+    names = "depth", "microphone", "mute", "screen", "view", "port", "bag", "daemon"
     options = {name: getattr(args, name) for name in names}
     with Runner(*settings, cameras=further_cameras(args), record=True, **options) as runner:
         start = runner.time()

@@ -1,4 +1,4 @@
-"""Lids, brows and whiskers. Each has a level from -1 (shut, lowered) to 1 (wide, raised)."""
+"""Lids, brows, whiskers and antennas, each at a level from -1 (shut, lowered) to 1 (raised)."""
 
 import math
 from collections.abc import Mapping
@@ -13,6 +13,7 @@ from icu_gaze.head.model import Head
 
 LOWEST_LIDS = -0.6  # only a blink or sleep may hide the pupils
 DOZING = 1.0  # s in which the lids fall shut
+FLUTTER = 0.4  # of their level, by which antennas rise at the loudest speech
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,11 @@ def quickest_blink(head: Head) -> float:
 
 
 class Face:
-    """Moves the lids, brows and whiskers to show an expression."""
+    """Moves the lids, brows, whiskers and antennas to show an expression."""
 
     def __init__(self, head: Head, states: Mapping[str, State]) -> None:
         self._head = head
-        features = (*head.lids, *head.brows, *head.whiskers)
+        features = (*head.lids, *head.brows, *head.whiskers, *head.antennas)
         self._glides = {feature.joint: Glide(states[feature.joint][0]) for feature in features}
         self._raised_at = -math.inf
 
@@ -68,7 +69,13 @@ class Face:
         self._raised_at = t
 
     def step(
-        self, t: float, focus: Focus, eye_pitch: float, blink: Blink | None, params: FaceParams
+        self,
+        t: float,
+        focus: Focus,
+        eye_pitch: float,
+        blink: Blink | None,
+        loudness: float,
+        params: FaceParams,
     ) -> dict[str, Wish]:
         lids = brows = whiskers = 0.0
         name, intensity = focus.shown
@@ -79,16 +86,24 @@ class Face:
             look, rest = getattr(params, state), 1 - intensity
             lids, brows = lids + rest * look.lids, brows + rest * look.brows
             whiskers += rest * look.whiskers
+        # Antennas stand in for a whole face. Sad brows rise too, so those count least.
+        perk = clamp(lids + whiskers + brows / 2, -1.0, 1.0)
+        is_puzzled = name == "confusion" or state == "thinking"
+        antennas = [abs(perk) if is_puzzled else perk, perk]
         if params.raise_brows and t < self._raised_at + params.raise_time:
             brows = max(brows, params.raise_level)
+            antennas = [max(each, params.raise_level) for each in antennas]
+        antennas = [min(1.0, max(x, -x * LOWEST_LIDS) + FLUTTER * loudness) for x in antennas]
         follow = params.lid_gain * eye_pitch * params.lids_follow_eyes
         upper, lower = (clamp(lids + way * follow, min(lids, LOWEST_LIDS), 1.0) for way in (1, -1))
 
         head, duration = self._head, params.change_time
         if focus.cause == "asleep":
             upper, lower, brows, whiskers, duration = -1.0, -1.0, 0.0, 0.0, DOZING
+            antennas = [-1.0, -1.0]
         levels = dict.fromkeys(head.lids, upper) | dict.fromkeys(head.lower_lids, lower)
         levels |= dict.fromkeys(head.brows, brows) | dict.fromkeys(head.whiskers, whiskers)
+        levels |= {each: antennas[i % 2] for i, each in enumerate(head.antennas)}
         for feature, level in levels.items():
             self._move(feature.joint, feature.position(level), t, duration)
         wishes = {name: glide.wish(t) for name, glide in self._glides.items()}

@@ -108,9 +108,9 @@ class Gestures:
         # Without a neck, the eyes make the gesture.
         for role, hinge in (head.neck if head.neck.hinges else head.eyes[0]).by_role.items():
             yield hinge.joint, [getattr(frame, role) / hinge.gain for frame in frames]
-        for part in ("lids", "brows", "whiskers", "jaw"):
+        for part in ("lids", "brows", "whiskers", "antennas", "jaw"):
             for each in getattr(head, part):
-                levels = (getattr(frame, part) for frame in frames)
+                levels = (getattr(f, "brows" if part == "antennas" else part) for f in frames)
                 yield each.joint, [each.position(level) - each.neutral for level in levels]
 
 

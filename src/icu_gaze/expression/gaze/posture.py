@@ -11,6 +11,7 @@ from icu_gaze.expression.gaze.line_of_sight import eye_reach
 from icu_gaze.head.model import Head
 
 BREATH_FADE = 1.5  # s
+SWAY_PERIOD = 1.7  # s; about the length of a phrase
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class PostureParams:
     confusion: Carriage = Carriage(pitch=0.03, roll=0.3)
     despair: Carriage = Carriage(pitch=-0.45, roll=-0.25)
     mood_pitch: float = number(0.1, 0, 0.6, "rad", "How far the best mood raises the head.")
+    listening_roll: float = number(
+        0.1, -0.6, 0.6, "rad", "How far a head without eyes tips to listen; thinking reverses it."
+    )
+    speaking_roll: float = number(0.08, 0, 0.6, "rad", "How far it rocks with its own speech.")
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,13 @@ def carriage(focus: Focus, params: PostureParams) -> tuple[float, float]:
     name, intensity = focus.shown
     full: Carriage = Carriage() if name == "neutral" else getattr(params, name)
     return full.pitch * intensity + params.mood_pitch * focus.affect.mood, full.roll * intensity
+
+
+def conversation_roll(t: float, state: str, loudness: float, params: PostureParams) -> float:
+    """For a head that has no eyes to show its part in a conversation. Rolling keeps its aim."""
+    tipped = params.listening_roll * ((state == "listening") - (state == "thinking"))
+    rocked = params.speaking_roll * loudness * math.sin(math.tau * t / SWAY_PERIOD)
+    return (tipped + rocked) * params.enabled
 
 
 class Breath:

@@ -45,9 +45,7 @@ def poses_of(head: Head, joint: str) -> Poses:
                 return Poses(ahead, first, second, hinge.gain, 0.0)
             rest = f"to its rest, at {math.degrees(limits.rest):.0f}° in the URDF"
             return Poses(rest, first, second, hinge.gain, limits.rest)
-    feature = next(
-        f for f in (*head.lids, *head.brows, *head.whiskers, *head.jaw) if f.joint == joint
-    )
+    feature = next(f for f in head.features if f.joint == joint)
     words = ("normally open", "closed", "wide open")
     if feature not in head.lids:
         words = ("neutral", "fully lowered", "fully raised")

@@ -1,0 +1,1 @@
+"""Reachy Mini's MuJoCo body among filmed people, under our gaze and under its own follower."""
