@@ -9,6 +9,8 @@ from icu_gaze import Detector, PerceptionParams, Tracker, TrackingParams, update
 from icu_gaze.core.geometry import OPTICAL
 from icu_gaze.perception.video.sources import Recording
 
+from .everyday import has_a_hand_up
+
 WAVES = ("a02", "a03")
 NO_GREETINGS = ("a13", "a15", "a16")  # a clap, a phone call and a drink
 ALTERNATIVES = {
@@ -46,7 +48,7 @@ def read(path, seen, changes=None):
     tracker = Tracker(updated(TrackingParams(), changes or {}))
     people = [(s.stamp, person) for s in seen for person in tracker.step(s).people]
     waved = next((t for t, person in people if person.waving), math.inf)
-    rose = next((person.skeleton_stamp for _, person in people if _has_a_hand_up(person)), 0)
+    rose = next((person.skeleton_stamp for _, person in people if has_a_hand_up(person)), 0)
     states = (any(getattr(p, state) for _, p in people) for state in Reading._fields[2:5])
     return Reading(path.name.startswith(WAVES), path.name.split("_")[1], *states, waved - rose)
 
@@ -75,8 +77,3 @@ def left_out(seen):
         for reading in max(trials, key=lambda readings: merit(readings, subject))
         if reading.subject == subject
     ]
-
-
-def _has_a_hand_up(person):
-    z = {point.name: point.position.z for point in person.skeleton}
-    return z and any(z[f"{side}_wrist"] > z[f"{side}_shoulder"] for side in ("left", "right"))

@@ -10,7 +10,8 @@ from icu_gaze.audio.silero import WEIGHTS
 from icu_gaze.audio.sources import read_channels, read_wav
 from icu_gaze.config.weights import locate
 
-from .measures import activity, in_a_room, misses, talkers_in
+from . import duets
+from .measures import activity, in_a_room, misses, talkers_in, voiced
 
 parser = argparse.ArgumentParser(description=__doc__)
 usual = Path(__file__).parents[3] / "shared" / "data"
@@ -20,8 +21,10 @@ if not (meetings := sorted(data.glob("audio/*.wav"))):
     parser.error(f"{data / 'audio'} holds no .wav files")
 locate(WEIGHTS)  # or every row would be the loudness rule's
 
-print("| Detector | Speech that is heard | The rest, taken for speech | Of one core |")
-print("|---|---|---|---|")
+print(
+    "| Detector | Speech that is heard | The rest, taken for speech | Jazz | A dog | Of one core |"
+)
+print("|---" * 6 + "|")
 for label, params, gain in (
     ("Silero", {}, 1),
     ("Silero, 20 dB quieter", {}, 0.1),
@@ -29,7 +32,13 @@ for label, params, gain in (
     ("The loudness rule", {"detector": "loudness"}, 1),
 ):
     heard, false, load = activity(meetings, VoiceNodeParams(**params), gain)
-    print(f"| {label} | {heard:.1%} | {false:.1%} | {load:.1%} |")
+    others = (
+        voiced(data / f"music/{n}.wav", VoiceNodeParams(**params), gain) for n in ("jazz", "dog")
+    )
+    shares = " | ".join(f"{each:.1%}" for each in (heard, false, *others, load))
+    print(f"| {label} | {shares} |")
+print()
+duets.print_table(data)
 
 
 def row(label, results):

@@ -13,6 +13,7 @@ from icu_gaze import Camera, Frame, Perceiver, PerceptionParams
 from icu_gaze.audio.sources import Soundtrack
 from icu_gaze.audio.voice import VoiceDetector, VoiceParams
 from icu_gaze.core.geometry import OPTICAL
+from icu_gaze.perception.networks.mediapipe_models import MediaPipeModels
 from icu_gaze.perception.video.sources import Recording
 
 TUNING = "bbaf2n", "brbk7n", "lbax4n"
@@ -79,10 +80,35 @@ def are_right(stretches, spoke):
     ]
 
 
-def trials(data, names, models, **unheard):
+def in_a_room(sound):
+    """One that rings for 0.5 s, as loudly as the direct sound, with noise 14 dB below."""
+    random = np.random.default_rng(0)
+    echo = random.normal(size=RATE // 2) * np.logspace(0, -3, RATE // 2)
+    heard = (sound + np.convolve(sound, echo / np.linalg.norm(echo))[: len(sound)]) / 2
+    return (heard + random.normal(0, 0.2 * heard.std(), len(heard))).astype(np.float32)
+
+
+def trials(data, names, models, room=None, **unheard):
     """Each stretch's kind, and whether it is right, for every casting and a shuffled order."""
-    for seed, cast in enumerate(permutations([talker(data, name) for name in names])):
+    talkers = [talker(data, name) for name in names]
+    talkers = [(images, room(sound) if room else sound) for images, sound in talkers]
+    for seed, cast in enumerate(permutations(talkers)):
         stretches = Random(seed).sample(STRETCHES, len(STRETCHES))
         shown = (replace(each, **unheard) for each in frames(cast, stretches, DELAYS[seed]))
         right = are_right(stretches, speaking(shown, models))
         yield from zip((each.kind for each in stretches), right, strict=True)
+
+
+def print_table(data):
+    models, kinds = MediaPipeModels(), list(dict.fromkeys(each.kind for each in STRETCHES))
+    print("| Stretches that are right |", " | ".join(kinds), "| All |\n" + "|---" * 6 + "|")
+    for label, names, changes in (
+        ("Ours, on the faces that it was tuned on", TUNING, {}),
+        ("Ours", LEFT_OUT, {}),
+        ("Ours, in a room that rings", LEFT_OUT, {"room": in_a_room}),
+        ("Lips, while any voice is heard", LEFT_OUT, {"loudness": None}),
+        ("Lips alone", LEFT_OUT, {"loudness": None, "voice": None}),
+    ):
+        found = list(trials(data, names, models, **changes))
+        groups = ([right for kind, right in found if each in (kind, "")] for each in (*kinds, ""))
+        print(f"| {label} |", " | ".join(f"{sum(g)} of {len(g)}" for g in groups), "|", flush=True)

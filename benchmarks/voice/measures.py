@@ -32,6 +32,13 @@ def activity(files, params, gain=1.0):
     return heard[truth].mean(), heard[~truth].mean(), cpu / (len(heard) * STEP)
 
 
+def voiced(file, params, gain=1.0):
+    """The share of a recording that is taken for a voice."""
+    samples, rate = read_channels(file)
+    steps = Hearing(rate, samples.shape[1], params).steps(samples * gain)
+    return np.mean([each.voice for _, each in steps])
+
+
 def misses(samples, rate, talkers_deg, positions=SQUARE):
     """Each estimate's degrees from the nearest talker, and the share of a core."""
     hearing = Hearing(rate, samples.shape[1], VoiceNodeParams(array=ArrayParams(positions)))

@@ -4,6 +4,7 @@ import logging
 
 import numpy as np
 import pytest
+from std_msgs.msg import Bool, Float64MultiArray
 
 from icu_gaze.core.geometry import OPTICAL, X_AXIS, Z_AXIS, Pose, Quat, Vec3
 from icu_gaze.core.health import Health
@@ -54,3 +55,14 @@ def test_only_the_drivers_placeholder_stands_for_the_profiles_camera():
     assert frame.on_head
     assert frame.pose.apply(Z_AXIS) == pytest.approx(lens.apply(Z_AXIS))
     assert not placed("tripod").on_head
+
+
+def test_a_voices_loudness_reaches_the_frame_by_the_clock_of_its_images():
+    feed = CameraFeed(
+        PerceptionNodeParams(), Transforms(), Health(logging.getLogger()), lambda: None
+    )
+    feed.hear("voice_activity", Bool(data=True), 10.0)
+    feed.hear("voice_loudness", Float64MultiArray(data=[3.0, 0.0, 0.032, -40.0, -20.0]), 10.0)
+    feed.hear("image_raw", image_message(np.zeros((6, 8, 3), np.uint8), 9.9, "camera"), 10.02)
+    loudness = feed.frame(HEAD, 10.2).loudness
+    assert (loudness.end, loudness.levels) == (pytest.approx(9.88), (-40, -20))

@@ -151,3 +151,23 @@ def test_a_wav_file_that_is_cut_anywhere_is_read_or_named(tmp_path):
                 read_wav(tmp_path / "a.wav")
         else:
             assert len(read_wav(tmp_path / "a.wav")[0]) == (length - 44) // 2
+
+
+@pytest.mark.parametrize("name", ["jazz", "dog"])
+def test_music_and_barking_are_no_voice(data, silero, name):
+    assert measures.voiced(data / f"music/{name}.wav", VoiceNodeParams()) < 0.03
+
+
+def test_speech_is_heard_over_music(data, speech):
+    music, rate = read_wav(data / "music/jazz.wav")
+    music = soxr.resample(music, rate, RATE)[: len(speech)]
+    both = speech + music * 0.3 * speech.std() / music.std()
+    assert activity(both, detector="silero").mean() > 0.7
+
+
+def test_the_robots_own_voice_has_no_loudness_for_a_mouth_to_match(speech):
+    detector = VoiceDetector(RATE, VoiceParams())
+    detector.hear(speech[: 2 * RATE])
+    assert detector.loudness.end == pytest.approx(2, abs=0.05)
+    detector.hear(speech[2 * RATE : 3 * RATE], robot_speaking=True)
+    assert detector.loudness is None

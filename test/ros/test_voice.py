@@ -9,7 +9,7 @@ import pytest
 from audio_common_msgs.msg import AudioData, AudioInfo
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import Vector3Stamped
-from std_msgs.msg import Bool, Float32
+from std_msgs.msg import Bool, Float32, Float64MultiArray
 
 from benchmarks.voice.measures import SQUARE
 from icu_gaze.audio.sources import read_channels
@@ -24,6 +24,8 @@ def test_bursts_in_a_file_are_a_voice_unless_the_robot_is_speaking(graph, tmp_pa
     node = graph.start_node("voice", source=tmp_path / "bursts.wav")
     activity = graph.collect(Bool, "voice_activity")
     graph.wait_for(lambda: {message.data for message in activity} == {True, False}, "a burst")
+    loudness = graph.collect(Float64MultiArray, "voice_loudness")
+    graph.wait_for(lambda: any(np.ptp(each.data[3:]) > 30 for each in loudness), "its loudness")
 
     robot = graph.publisher(Bool, "robot_speaking")
     graph.repeat(0.1, lambda: robot.publish(Bool(data=True)))

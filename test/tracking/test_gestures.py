@@ -122,3 +122,28 @@ def test_a_hand_at_the_ear_is_not_raised_and_one_raised_through_the_side_is_no_w
     history = perform(raising, seed)
     assert share(history, "waving") == 0
     assert share(history[20:], "hand_raised") > 0.8
+
+
+def test_a_small_wave_at_the_shoulder_is_a_wave():
+    def script(t):
+        return {"right_hand": EYES + Vec3(-0.2, 0.27 + 0.045 * math.sin(15 * t), -0.31)}
+
+    assert share(perform(script)[20:], "waving") > 0.3
+
+
+def test_a_clap_beside_the_head_is_no_greeting():
+    def script(t):
+        middle, gap = EYES + Vec3(-0.25, 0.25, -0.15), Vec3(0, 0.1 + 0.07 * math.sin(15 * t), 0)
+        return {"left_hand": middle - gap, "right_hand": middle + gap}
+
+    history = perform(script)
+    assert share(history, "waving") == share(history, "hand_raised") == 0
+
+
+@pytest.mark.parametrize("spot", [Vec3(1.2, 1.2, 0), Vec3(0.8, 0.5, 0), Vec3(0, 0, 1.4)])
+def test_the_floor_and_the_camera_can_be_pointed_at(spot):
+    assert share(perform(lambda t: {"pointing_at": spot})[10:], "pointing") > 0.8
+
+
+def test_hanging_arms_point_at_nothing():
+    assert share(perform(lambda t: {}), "pointing") == 0

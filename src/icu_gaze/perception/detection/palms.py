@@ -18,10 +18,10 @@ FOLLOWED = 0.5  # seconds after one, in which it is sought with each skeleton
 WINDOW = 0.4  # metres around the knuckles
 LOWEST = 0.12  # metres from the shoulder down to the knuckles of a hand that is up
 APART = 0.25  # metres; hands that are closer are busy with each other
-LEAST_WRIST, LEAST_HAND = 0.3, 0.6  # scores
-OPEN = 1.05  # times as far from the wrist as its middle joint is a straight finger's tip
+LEAST_WRIST, LEAST_HAND = 0.3, 0.5  # scores
+OPEN = 1.0  # times as far from the wrist as its middle joint is a straight finger's tip
 UPRIGHT = 0.7  # cosine of the hand's lean
-FLAT = 0.25  # of its length, which a palm that faces the camera is at least wide
+FLAT = 0.2  # of its length, which a palm that faces the camera is at least wide
 
 # BlazePose's shoulder, wrist and knuckles; and which way the thumb lies across a shown palm.
 _ARMS = {"left": (11, 15, [17, 19], -1), "right": (12, 16, [18, 20], 1)}

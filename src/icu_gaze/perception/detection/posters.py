@@ -17,6 +17,7 @@ from icu_gaze.perception.video.window import Spot, Window
 
 SPAN = 2.6  # face widths across a patch
 PERIOD = 0.4  # seconds between comparisons
+SOON = 0.25  # the same for a picture, while a voice may be its own
 SHIFT = 0.025  # of the face's width; less is no movement
 LEAST_SHIFT = 0.3  # pixels of the image; less is noise
 BLINK = 0.08  # of the contrast within a face
@@ -79,7 +80,8 @@ class Posters:
         face = next((each for each in self._faces if each.is_at(eyes, lens, *ROUGHLY)), None)
         # A walker's track may slip onto a picture, but a walker seldom stops exactly over one.
         in_front = face and face.is_picture and moves and not face.is_at(eyes, lens, *EXACTLY)
-        if face and now - face.compared < PERIOD and not in_front:
+        period = SOON if frame.voice and face and face.is_picture else PERIOD
+        if face and now - face.compared < period and not in_front:
             return face.is_picture, False
         width = heads.spot_at(frame, face.eyes, 1.0).width if face else spot.width
         patch = flow.patch(frame.image, Window(spot.u, spot.v, SPAN * width))

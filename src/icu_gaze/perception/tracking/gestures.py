@@ -32,9 +32,10 @@ ROCK = 0.023  # metres to each side; the least of a small wave
 ROCK_TIME, ROCK_SAMPLES = 1.5, 9  # seconds, and the fewest postures in them
 ROCK_RATES = np.arange(1.2, 4, 0.1)  # hertz
 REGULAR = 0.8  # of the movement's variance, which one such rate must explain
-PALM_TIME, PALM_SHARE = 0.5, 0.5  # seconds, and the share of their postures with an open palm
+PALM_TIME, PALM_SHARE = 0.6, 0.3  # seconds, and the share of their postures with an open palm
 FINGER_SWING = 0.05  # metres; the least stroke of an open palm's fingertip
 OUTSTRETCHED = 0.35  # metres from the shoulder, across the line of sight
+RESTLESS = 1.5  # seconds; a wave over the head is known for one sooner
 FLAPS = 3  # strokes of an outstretched arm that are a wave
 FLOOR_SLOPE = 1.05  # radians; the steepest arm that points at the floor
 HANGING = 1.2  # radians by which the other arm then slopes
@@ -177,9 +178,19 @@ def _shows_palm(arm: Arm) -> bool:
     return sum(shown) >= max(2, PALM_SHARE * len(shown))
 
 
+def _is_restless_overhead(arm: Arm, params: GestureParams) -> bool:
+    """It has been over the head for a while, or again, and keeps no aim."""
+    if not _is_overhead(arm.latest):
+        return False
+    first = next(each for each in arm.recent(HISTORY) if _is_overhead(each))
+    heights = [each.wrist.z - each.shoulder.z for each in arm.recent(RESTLESS)]
+    is_restless = max(heights) - min(heights) > 2 * params.steadiness
+    return is_restless and arm.latest.stamp - first.stamp > RESTLESS
+
+
 def is_raised(arm: Arm, params: GestureParams) -> bool:
     """A hand that comes from the ear or the mouth is on its way down, unless it is overhead."""
-    if _shows_palm(arm):
+    if _shows_palm(arm) or _is_restless_overhead(arm, params):
         return not _is_busy(arm)
     if not _held(arm, _is_aloft, params) or _is_busy(arm):
         return False
@@ -203,7 +214,9 @@ def pointing(arm: Arm, params: GestureParams) -> Ray | None:
     else:
         lasted = last.stamp - first.stamp >= params.dwell - 1e-6
         points = lasted and speed < AIMING and all(_is_aimed(each, params) for each in held)
-    if not (is_straight and points) or _shows_palm(arm) or _is_busy(arm):
+    if not (is_straight and points) or _is_busy(arm):
+        return None
+    if _shows_palm(arm) or _is_restless_overhead(arm, params):
         return None
     return Ray(last.wrist, sum((p.wrist - p.shoulder for p in held), Vec3()).unit())
 

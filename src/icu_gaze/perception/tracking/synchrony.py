@@ -17,9 +17,10 @@ RANGE = 30.0  # dB below the loudest, under which all is silence
 CORRELATIONS, THEIR_ODDS = np.array([[0.85], [0.4]]), np.log([[0.8], [0.2]])
 INDEPENDENT = 10.0  # samples in a second of speech
 FEWEST = 5  # samples of the lips
-OFFSET_MEMORY = 20.0  # seconds of speech
+KEPT = 0.9  # of what was learnt, after each further stretch of speech
+PHRASE_GAP = 0.5  # seconds without moving lips, which end such a stretch
 SUREST_OFFSET = 8.0  # log odds, so that an offset which changes is found again
-LONGEST_STEP = 0.2  # seconds that one image, or one sample, may stand for
+LONGEST_STEP = 0.2  # seconds that one sample may stand for
 
 Gaps = Iterable[tuple[float, float]]
 """Times, each with the logarithm of the gap between the lips."""
@@ -29,8 +30,8 @@ class Synchrony:
     """Learns the offset, and how well mouths fit here, and weighs each mouth over its doubt."""
 
     def __init__(self) -> None:
-        self._learnt = np.zeros((len(CORRELATIONS), len(OFFSETS)))
-        self._stamp = -math.inf
+        self._learnt = self._lesson = np.zeros((len(CORRELATIONS), len(OFFSETS)))
+        self._began = self._stamp = -math.inf
 
     @property
     def offset(self) -> float:
@@ -39,16 +40,21 @@ class Synchrony:
 
     def evidence(self, mouths: Mapping[str, Gaps], sound: Loudness) -> dict[str, float]:
         """For each mouth, the log odds that the voice is its own."""
-        dt, self._stamp = min(max(sound.end - self._stamp, 0.0), LONGEST_STEP), sound.end
         if not mouths:
             return {}
-        fits, belief = np.array([_fit(gaps, sound) for gaps in mouths.values()]), self._belief()
-        # Each moment stays in the window for a while, and must count only once.
-        anyone_or_nobody = np.logaddexp(np.logaddexp.reduce(fits), 0.0)
-        self._learnt += dt * (anyone_or_nobody / WINDOW - self._learnt / OFFSET_MEMORY)
-        self._learnt = np.maximum(self._learnt - self._learnt.max(), -SUREST_OFFSET)
-        odds = np.logaddexp.reduce(fits + belief, axis=(1, 2))
+        if abs(sound.end - self._began) > WINDOW or sound.end - self._stamp > PHRASE_GAP:
+            self._learn()
+            self._began = sound.end
+        fits = np.array([_fit(gaps, sound) for gaps in mouths.values()])
+        self._stamp = sound.end
+        self._lesson = np.logaddexp(np.logaddexp.reduce(fits), 0.0)  # anyone's voice, or nobody's
+        odds = np.logaddexp.reduce(fits + self._belief(), axis=(1, 2))
         return dict(zip(mouths, odds.tolist(), strict=True))
+
+    def _learn(self) -> None:
+        """Only once a stretch is over, or a mouth would vouch for the offset that suits it."""
+        learnt = KEPT * self._learnt + self._lesson
+        self._learnt = np.maximum(learnt - learnt.max(), -SUREST_OFFSET)
 
     def _belief(self) -> NDArray[np.float64]:
         belief = self._learnt + THEIR_ODDS - (OFFSETS / USUAL_OFFSET) ** 2 / 2

@@ -16,9 +16,9 @@ FRESH = 0.35  # seconds; arrays report a few times a second
 LASTING = 0.2  # seconds; a door or a dropped cup is over sooner
 PAUSE = 0.17  # seconds without a voice that end speech; the detector itself lingers for 0.1 s
 # Log odds that a voice is someone's own.
-UNLIKELY = -0.5  # under which it is not theirs
-MATCHED = 1.0  # over which it is, though their lips rest
-RIVAL = 1.5  # by which another must fit better to take it from them
+UNLIKELY = -1.0  # under which it is not theirs
+MATCHED = 1.0  # over which it is, though their lips rest or did not fit before
+RIVAL = 1.0  # by which another must fit better to take it from them
 LOYALTY = 0.4  # more, for whoever has it
 DIRECTION = 2.0  # more if it comes from their direction, and less if from another
 
@@ -29,6 +29,7 @@ class Talkers:
     def __init__(self) -> None:
         self.synchrony = Synchrony()
         self.speakers: set[str] = set()
+        self._refuted: set[str] = set()
 
     def judged(
         self,
@@ -43,7 +44,7 @@ class Talkers:
         seen = {each.id for each in people if each.visible}
         told = {id_ for id_ in seen if sighting.stamp - mouths[id_].told <= params.hold}
         if sighting.voice is False:
-            speakers = told
+            speakers, self._refuted = told, set()
         elif sound := sighting.loudness:
             moving = {
                 id_: mouths[id_].gaps_in_speech
@@ -65,11 +66,16 @@ class Talkers:
         )
 
     def _likeliest(self, odds: Mapping[str, float]) -> set[str]:
-        """Two may talk at once. Whoever has the voice keeps it unless that is clearly wrong."""
-        least = max(UNLIKELY, min(max(odds.values(), default=0.0) - RIVAL, MATCHED + RIVAL))
-        return {
-            id_ for id_, each in odds.items() if each + LOYALTY * (id_ in self.speakers) > least
+        """Two who fit alike both speak. Neither having the voice nor losing it changes lightly."""
+        least = max(UNLIKELY, max(odds.values(), default=0.0) - RIVAL)
+        likeliest = {
+            id_
+            for id_, each in odds.items()
+            if each + LOYALTY * (id_ in self.speakers) > least
+            and (id_ not in self._refuted or each > MATCHED)
         }
+        self._refuted = odds.keys() - likeliest
+        return likeliest
 
 
 def _has_ended(sound: Loudness) -> bool:
