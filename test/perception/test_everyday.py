@@ -74,7 +74,7 @@ def test_grain_is_no_movement_of_the_lips(watch, clip):
 
 def test_of_two_filmed_talkers_only_the_one_who_is_heard_speaks(data, models, silero):
     talkers = [duets.talker(data, name) for name in ("lbax4n", "brbk7n")]
-    stretches = duets.STRETCHES[2:4]
+    stretches = duets.STRETCHES[0:3:2]  # the first sentence shows the offset
     spoke = duets.speaking(duets.frames(talkers, stretches, late=0.15), models)
     assert all(duets.are_right(stretches, spoke))
 
