@@ -15,7 +15,7 @@ from icu_gaze.core.geometry import Pose, Vec3, clamp
 from icu_gaze.core.requests import SpeechLevel
 from icu_gaze.expression.curves import Wish, state_of
 from icu_gaze.expression.face.blinks import Blinks
-from icu_gaze.expression.face.features import Face, quickest_blink
+from icu_gaze.expression.face.features import FacialFeatures, quickest_blink
 from icu_gaze.expression.face.gestures import Gestures
 from icu_gaze.expression.face.mouth import Mouth
 from icu_gaze.expression.gaze.body_turn import BodyTurn
@@ -161,7 +161,10 @@ class _Run:
         self._neck, self._breath = Neck(head, self._limiter.states), Breath(head)
         self._gestures, self.mouth = Gestures(head), Mouth()
         self._eyes, self._fixation = Eyes(head), Fixation()
-        self._face, self._blinks = Face(head, self._limiter.states), Blinks(quickest_blink(head))
+        self._face, self._blinks = (
+            FacialFeatures(head, self._limiter.states),
+            Blinks(quickest_blink(head)),
+        )
         self._offset = 0.0, 0.0
         self._alignment: float | None = None
         self._measured: Mapping[str, float] = measured
@@ -188,7 +191,6 @@ class _Run:
         random: _RandomStreams,
         params: ExpressionParams,
     ) -> Trajectory:
-        self._dt, self._commanded = self.time - self._commanded, self.time
         alone = params.rest_when_alone and not (focus.in_company or focus.is_person)
         asleep = focus.cause == "asleep"
         awake = params.signs_of_life and not (alone or asleep)
@@ -199,9 +201,12 @@ class _Run:
         inputs = None
         if (alone or asleep) and not (self._gestures.under_way or self.mouth.opening):
             timeless = replace(focus, stamp=0.0, measured=0.0)
-            inputs = timeless, mount, share, early, params, dict(self._measured)
+            joints = dict(self._measured), dict(self._limiter.states)  # a push restarts the latter
+            inputs = timeless, mount, share, early, params, joints
         if self._rest and self._rest[1] == inputs and self.time - self._rest[0] < LONGEST_REST:
             return self._rest[2]
+        # It spans the ticks of a kept plan too, or the body would wait ten times as long to help.
+        self._dt, self._commanded = self.time - self._commanded, self.time
         self._gestures.step(self.time, focus.gesture, awake and self.mouth.stressed, params.gesture)
         self._target.step(self.time, self._dt, focus, mount, params.servo.lag, params.pursuit)
         neck = self.supervisor.leashed(self._move_neck(focus, awake, params), params.servo)

@@ -56,7 +56,7 @@ def quickest_blink(head: Head) -> float:
     return max(times)
 
 
-class Face:
+class FacialFeatures:
     """Moves the lids, brows, whiskers and antennas to show an expression."""
 
     def __init__(self, head: Head, states: Mapping[str, State]) -> None:
