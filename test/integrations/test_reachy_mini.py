@@ -21,7 +21,7 @@ from benchmarks.closed_loop import scenes
 from benchmarks.reachy_mini.daemon import MOCK, Daemon, until
 from benchmarks.reachy_mini.senses import Senses, Talker
 from icu_gaze import InputError, Runner, load_head
-from icu_gaze.integrations.reachy_mini.poses import SerialNeck, Stance
+from icu_gaze.integrations.reachy_mini.poses import FullPose, SerialNeck
 from icu_gaze.integrations.voice_agent import VoiceAgent
 
 HEAD = load_head("reachy_mini")
@@ -55,7 +55,7 @@ def reachy(daemon):
     """A second client, which has put the robot at rest."""
     with ReachyMini(connection_mode="localhost_only") as reachy:
         reachy.enable_motors()
-        put(reachy, NECK.stance(HEAD.rest))
+        put(reachy, NECK.full_pose(HEAD.rest))
         yield reachy
 
 
@@ -64,31 +64,33 @@ def sent(monkeypatch):
     """For each target that a run sends, its joints and those that were measured then."""
     rows, send = [], ReachyMini.set_target
 
-    def spy(reachy, *stance, **named):
-        if stance:
-            rows.append((NECK.positions(Stance(*stance)), joints(reachy), Stance.of(reachy).shift))
-        send(reachy, *stance, **named)
+    def spy(reachy, *full_pose, **named):
+        if full_pose:
+            rows.append(
+                (NECK.positions(FullPose(*full_pose)), joints(reachy), FullPose.of(reachy).shift)
+            )
+        send(reachy, *full_pose, **named)
 
     monkeypatch.setattr(ReachyMini, "set_target", spy)
     return rows
 
 
 def joints(reachy):
-    return NECK.positions(Stance.of(reachy))
+    return NECK.positions(FullPose.of(reachy))
 
 
 def gap(one, other):
     return max(abs(one[name] - other[name]) for name in one)
 
 
-def put(reachy, stance):
-    reachy.set_target(**stance._asdict())
-    until(lambda: is_at(reachy, stance))
+def put(reachy, full_pose):
+    reachy.set_target(**full_pose._asdict())
+    until(lambda: is_at(reachy, full_pose))
 
 
-def is_at(reachy, stance):
-    is_level = abs(Stance.of(reachy).shift - stance.shift) < 0.002
-    return is_level and gap(joints(reachy), NECK.positions(stance)) < 0.02
+def is_at(reachy, full_pose):
+    is_level = abs(FullPose.of(reachy).shift - full_pose.shift) < 0.002
+    return is_level and gap(joints(reachy), NECK.positions(full_pose)) < 0.02
 
 
 def yaw(reachy):
@@ -116,15 +118,15 @@ def test_the_platform_reaches_every_pose_that_the_profile_allows():
     ranges = (np.linspace(HEAD.joints[name].lower, HEAD.joints[name].upper, 7) for name in names)
     for angles in itertools.product(*ranges):
         positions = HEAD.rest | dict(zip(names, angles, strict=True))
-        stance = NECK.stance(positions)
-        body, *motors = solver.ik(stance.head, stance.body_yaw)
-        assert body == pytest.approx(stance.body_yaw, abs=1e-6)
+        full_pose = NECK.full_pose(positions)
+        body, *motors = solver.ik(full_pose.head, full_pose.body_yaw)
+        assert body == pytest.approx(full_pose.body_yaw, abs=1e-6)
         assert np.all((MOTOR_LIMITS[0] < motors) & (motors < MOTOR_LIMITS[1]))
-        assert NECK.positions(stance) == pytest.approx(positions)
+        assert NECK.positions(full_pose) == pytest.approx(positions)
 
 
 def test_the_urdfs_camera_is_where_the_sdk_has_it(reachy):
-    put(reachy, NECK.stance(ASKEW))
+    put(reachy, NECK.full_pose(ASKEW))
     theirs = reachy.get_current_head_pose() @ reachy.T_head_cam
     ours = HEAD.robot.pose(HEAD.camera_link, joints(reachy))
     assert ours.orientation.matrix() == pytest.approx(theirs[:3, :3], abs=0.02)
@@ -132,7 +134,7 @@ def test_the_urdfs_camera_is_where_the_sdk_has_it(reachy):
 
 
 def test_the_body_helps_and_the_robot_is_left_as_it_was_found(reachy, sent):
-    put(reachy, found := NECK.stance(ASKEW))
+    put(reachy, found := NECK.full_pose(ASKEW))
     reachy.start_head_tracking()
     until(lambda: reachy.get_tracked_face().ts)
     with Runner(head="reachy_mini") as robot:
@@ -151,7 +153,9 @@ def test_it_waits_while_the_motors_are_off_and_rises_from_where_it_sank(reachy, 
         reachy.disable_motors()
         until(lambda: "motors are off" in problems(robot))
         sent.clear()
-        put(reachy, Stance(SLEEP_HEAD_POSE, SLEEP_ANTENNAS_JOINT_POSITIONS, 0.0))  # as gravity does
+        put(
+            reachy, FullPose(SLEEP_HEAD_POSE, SLEEP_ANTENNAS_JOINT_POSITIONS, 0.0)
+        )  # as gravity does
         assert reachy.client.get_status().backend_status.motor_control_mode == "disabled"
         assert not sent
         reachy.enable_motors()
@@ -237,7 +241,7 @@ def test_the_command_has_its_view_its_bag_and_its_doctor(reachy, data, tmp_path)
 
 def test_the_dashboard_lists_starts_and_stops_the_app(daemon, reachy):
     assert "icu_head" in [app["name"] for app in daemon.ask("apps/list-available/installed")]
-    put(reachy, NECK.stance(HEAD.rest | {"left_antenna": 0.2}))
+    put(reachy, NECK.full_pose(HEAD.rest | {"left_antenna": 0.2}))
     daemon.ask("apps/start-app/icu_head", "POST")
     try:
         until(lambda: joints(reachy)["left_antenna"] > 0.6)

@@ -15,7 +15,7 @@ from icu_gaze.session.settings import Settings
 from icu_gaze.session.speech import Speaker
 
 
-class Driver(Protocol):
+class RobotDriver(Protocol):
     """What an adapter's `connect(head, daemon)` gives. Each part outlasts a loss of the robot."""
 
     servos: Joints
@@ -27,9 +27,9 @@ class Driver(Protocol):
         """Leave the robot as it was found."""
 
 
-def open_driver(name: str, head: Head, daemon: object) -> Driver:
+def open_driver(name: str, head: Head, daemon: object) -> RobotDriver:
     """It is loaded by name, so that nothing else depends on a maker's SDK."""
-    driver: Driver = import_module(f"icu_gaze.integrations.{name}").connect(head, daemon)
+    driver: RobotDriver = import_module(f"icu_gaze.integrations.{name}").connect(head, daemon)
     return driver
 
 

@@ -22,7 +22,7 @@ from icu_gaze.core.system.stopping import exit_at_stops, stops_deferred
 from icu_gaze.hardware.bodies import Joints, ScriptedBody, ServoBody
 from icu_gaze.head.profile import read_profile
 from icu_gaze.live.camera_source import CameraSource
-from icu_gaze.live.drivers import Driver, open_driver, with_defaults
+from icu_gaze.live.drivers import RobotDriver, open_driver, with_defaults
 from icu_gaze.live.parts import Parts
 from icu_gaze.live.recorder import Recorder
 from icu_gaze.live.remote import reachable
@@ -93,7 +93,7 @@ class Runner(Controls):
             self._source = CameraSource(self.head, self._clock, self._part("perception"))
             self._sinks.append(self._source.follow)
             self._add_stages()
-            driver: Driver | None = None
+            driver: RobotDriver | None = None
             if driver_name:
                 exit_at_stops()
                 driver = opened.enter_context(closing(open_driver(driver_name, self.head, daemon)))
@@ -259,7 +259,11 @@ class Runner(Controls):
         return shots
 
     def _open_sound(
-        self, opened: ExitStack, has_microphone: bool, shots: Shots | None, driver: Driver | None
+        self,
+        opened: ExitStack,
+        has_microphone: bool,
+        shots: Shots | None,
+        driver: RobotDriver | None,
     ) -> None:
         video = shots if shots and shots.has_sound else None
         if has_microphone or video or driver:

@@ -30,7 +30,7 @@ from icu_gaze.session.speech import (
     MOUTH_LEAD,
     Audio,
     DefaultSpeaker,
-    Mouth,
+    LipSync,
     Speaker,
     Spoken,
     awaited,
@@ -66,7 +66,7 @@ class Controls(ABC):
         self._requested, self._requested_at = Conversation(), -math.inf
         self._closed = self._is_shut_down = False
         self._speech: _Speech | None = None
-        self._speaker, self._mouth = speaker or DefaultSpeaker(), Mouth(self.tell)
+        self._speaker, self._mouth = speaker or DefaultSpeaker(), LipSync(self.tell)
         self._notices, self._subscriptions = Notices(), list[Subscription]()
         self._said: deque[Utterance] = deque(maxlen=REMEMBERED)
 

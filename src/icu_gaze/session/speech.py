@@ -41,7 +41,7 @@ class Speaker(Protocol):
         """Drop what has not been played."""
 
 
-class Mouth:
+class LipSync:
     """Gives the level of the sound that plays now, however its pieces come."""
 
     def __init__(self, tell: Callable[[SpeechLevel], None]) -> None:

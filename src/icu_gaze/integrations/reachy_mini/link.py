@@ -10,7 +10,7 @@ from typing import Any
 from reachy_mini import MoveBusyError, ReachyMini
 
 from icu_gaze import Head, InputError
-from icu_gaze.integrations.reachy_mini.poses import SerialNeck, Stance
+from icu_gaze.integrations.reachy_mini.poses import FullPose, SerialNeck
 
 PERIOD = 0.05  # seconds between checks of the robot
 RETRY = 1.0  # seconds between attempts to connect
@@ -33,7 +33,7 @@ class DaemonLink:
         self._host, self._port = _address(daemon)
         self._where = f"Reachy Mini's daemon at {self._host}:{self._port}"
         self._reachy: Any = None
-        self._found: Stance | None = None
+        self._found: FullPose | None = None
         self._was_tracking = self._is_silent = False
         self._heard, self._trouble = 0.0, f"{self._where} has not answered yet"
         self._has_tried = Event()
@@ -52,12 +52,12 @@ class DaemonLink:
     def read(self) -> dict[str, float]:
         reachy = self._reachy
         self._is_silent = reachy is None or self._silence(reachy) > STALE
-        return {} if self._is_silent else self._neck.positions(Stance.of(reachy))
+        return {} if self._is_silent else self._neck.positions(FullPose.of(reachy))
 
     def write(self, positions: dict[str, float]) -> None:
         if (reachy := self._reachy) and not self.problem and not self.closed.is_set():
             with suppress(ConnectionError):  # the silence that follows is reported
-                reachy.set_target(*self._neck.stance(positions))
+                reachy.set_target(*self._neck.full_pose(positions))
 
     def close(self) -> None:
         self.closed.set()
@@ -108,7 +108,7 @@ class DaemonLink:
             self._reachy = self.media = None
 
     def _check(self, reachy: Any) -> None:
-        if not self._trouble and Stance.of(reachy).shift > SUNK:
+        if not self._trouble and FullPose.of(reachy).shift > SUNK:
             self._trouble = "Reachy Mini's head has sunk or been pushed, so it is raised first"
         # A status comes each second. No move may begin on an old one.
         status = reachy.client.get_status(wait=bool(self._trouble), timeout=LOST)
@@ -122,20 +122,20 @@ class DaemonLink:
                 self._trouble = "Reachy Mini is making a move of its own, so the head waits"
 
     def _take_over(self, reachy: Any, status: Any) -> None:
-        stance = Stance.of(reachy)
+        full_pose = FullPose.of(reachy)
         if status.face_target.ts is not None:  # the only sign that its own tracking is on
             self._was_tracking = True
-            reachy.set_target(*stance)  # or the head would leap to its target from before
+            reachy.set_target(*full_pose)  # or the head would leap to its target from before
         reachy.stop_head_tracking()
-        _go(reachy, self._neck.stance(self._neck.positions(stance)))
-        self._found = self._found or stance
+        _go(reachy, self._neck.full_pose(self._neck.positions(full_pose)))
+        self._found = self._found or full_pose
 
     def _give_back(self, reachy: Any) -> None:
         can_move = not _hindrance(reachy.client.get_status(wait=False))
         try:
             if self._found and can_move and self._silence(reachy) < STALE:
                 if self._found.shift > SUNK:  # it can sink into its shell only from upright
-                    _go(reachy, self._neck.stance(self._rest))
+                    _go(reachy, self._neck.full_pose(self._rest))
                 _go(reachy, self._found)
         except (MoveBusyError, OSError) as error:
             logging.warning("Reachy Mini could not go back to where it was found: %s", error)
@@ -143,8 +143,8 @@ class DaemonLink:
             reachy.start_head_tracking()
 
 
-def _go(reachy: Any, goal: Stance) -> None:
-    reachy.goto_target(**goal._asdict(), duration=Stance.of(reachy).time_to(goal))
+def _go(reachy: Any, goal: FullPose) -> None:
+    reachy.goto_target(**goal._asdict(), duration=FullPose.of(reachy).time_to(goal))
 
 
 def _hindrance(status: Any) -> str:

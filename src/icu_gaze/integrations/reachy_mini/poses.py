@@ -16,7 +16,7 @@ FASTEST_SHIFT = 0.04  # m/s, likewise
 SHORTEST_MOVE = 0.2  # seconds
 
 
-class Stance(NamedTuple):
+class FullPose(NamedTuple):
     """The arguments of the SDK's `set_target`."""
 
     head: NDArray[np.float64]
@@ -25,16 +25,16 @@ class Stance(NamedTuple):
     body_yaw: float
 
     @staticmethod
-    def of(reachy: Any) -> "Stance":
+    def of(reachy: Any) -> "FullPose":
         motors, antennas = reachy.get_current_joint_positions()
-        return Stance(reachy.get_current_head_pose(), antennas, motors[0])
+        return FullPose(reachy.get_current_head_pose(), antennas, motors[0])
 
     @property
     def shift(self) -> float:
         """How far the head has left the point that it turns about, as it does in sleep."""
         return float(np.linalg.norm(self.head[:3, 3]))
 
-    def time_to(self, goal: "Stance") -> float:
+    def time_to(self, goal: "FullPose") -> float:
         turn = np.subtract(mat2euler(goal.head), mat2euler(self.head))
         return max(
             math.hypot(*turn, goal.body_yaw - self.body_yaw) / FASTEST_TURN,
@@ -55,16 +55,16 @@ class SerialNeck:
         names = head.waist.joint, *head.neck_joints, *(each.joint for each in head.antennas)
         self._joints = [head.joints[name] for name in names]
 
-    def positions(self, stance: Stance) -> dict[str, float]:
-        roll, tilt, yaw = mat2euler(stance.head)
-        pan = math.remainder(yaw - stance.body_yaw, math.tau)
-        angles = stance.body_yaw, pan, tilt, roll, *stance.antennas
+    def positions(self, full_pose: FullPose) -> dict[str, float]:
+        roll, tilt, yaw = mat2euler(full_pose.head)
+        pan = math.remainder(yaw - full_pose.body_yaw, math.tau)
+        angles = full_pose.body_yaw, pan, tilt, roll, *full_pose.antennas
         return {joint.name: at for joint, at in zip(self._joints, angles, strict=True)}
 
-    def stance(self, positions: Mapping[str, float]) -> Stance:
+    def full_pose(self, positions: Mapping[str, float]) -> FullPose:
         """The nearest one within the joints' ranges."""
         within = (min(max(positions[j.name], j.lower), j.upper) for j in self._joints)
         body, pan, tilt, roll, *antennas = map(float, within)
         pose = np.eye(4)
         pose[:3, :3] = euler2mat(roll, tilt, body + pan)
-        return Stance(pose, antennas, body)
+        return FullPose(pose, antennas, body)
