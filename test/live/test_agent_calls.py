@@ -4,6 +4,8 @@ import asyncio
 import base64
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
 from threading import Event, Thread
@@ -16,6 +18,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from icu_gaze import InputError, People, Person, Quat, Ray, Runner, Vec3
+from icu_gaze.core.events import Engagement
 from icu_gaze.integrations.voice_agent import VoiceAgent
 from icu_gaze.session.loop import Tick
 
@@ -138,6 +141,54 @@ def test_sound_that_cannot_be_spoken_is_named(robot, audio, rate, cause):
         robot.say(audio, rate, play=False)
 
 
+def test_a_slip_in_a_call_is_refused_and_the_head_goes_on(robot):
+    robot.room = [eva()]
+    robot.wait_for_engagement()
+    for slip, cause in (
+        (lambda: robot.set_state("listening", robot.engaged()), "one person's id"),
+        (lambda: robot.look(["eva"]), "x, y and z"),
+        (lambda: robot.look([1, None, 1]), "x, y and z"),
+        (lambda: robot.look([1, float("nan"), 1]), "x, y and z"),
+        (lambda: robot.name("eva", "Eva \ud83d"), "a name is"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            slip()
+    assert robot.look(np.array([1, 0, 1]), 0.1) == "done"
+
+
+def test_a_refused_say_does_not_leave_the_head_speaking(robot):
+    def chunks():
+        yield TONE
+        with pytest.raises(InputError, match="'listening'"):
+            robot.say([TONE], RATE, then="listen")
+
+    assert robot.say(chunks(), RATE, play=False).finished
+    until(lambda: robot.state().state == "listening")
+
+
+def test_a_wait_that_is_given_up_holds_up_no_other_call(robot):
+    async def give_up():
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
+        with pytest.raises(asyncio.TimeoutError):
+            await asyncio.wait_for(robot.aio.wait_for_engagement(), 0.1)
+        assert await robot.aio.describe() == "Nobody is in view."
+        assert await robot.aio.wait_for_engagement(0) is None
+        robot.room = [eva()]
+        return await robot.aio.wait_for_engagement()
+
+    assert asyncio.run(give_up()) == "eva"
+
+
+def test_a_name_does_not_pass_to_a_newcomer_who_gets_the_same_id(robot):
+    robot.room = [eva()]
+    robot.wait_for_engagement()
+    robot.name("eva", "Eva")
+    with robot._changed:
+        anew = Engagement(robot.time(), "odom", "eva", "arrived")
+        robot._observe(replace(robot._events(), engagement=(anew,)))
+    assert not robot.names
+
+
 def test_events_reach_each_callback_though_another_hangs_or_fails(robot, caplog):
     heard, never = [], Event()
     robot.room = [eva()]
@@ -205,6 +256,7 @@ def test_a_models_calls_are_done_and_its_slips_are_explained(robot):
     until(
         lambda: (robot._decision.focus.kind, robot._decision.focus.target) == ("commanded", "sam")
     )
+    assert robot.call("nod", "null") == {"result": "done"}
     for tool in (each["function"] for each in json.loads(json.dumps(robot.tools()))):
         assert ("error" in robot.call(tool["name"], {})) == bool(tool["parameters"]["required"])
     for name, arguments, cause in (
@@ -249,7 +301,11 @@ def test_the_socket_takes_calls_and_gives_events_but_to_no_other_site(robot, hum
         assert "error" in ask("say", audio=str(hum), play=False), "a path is never read"
         assert "unknown call" in ask("close")["error"]
         assert "error" in ask("nod", size="big")
-        socket.send("[")
+        assert ask("wait_for_engagement")["result"] == "eva"
+        for slip in "[", '{"call": "nod", "size": 2}', '{"call": "nod", "arguments": [2]}':
+            socket.send(slip)
+            answer = next(each for each in map(json.loads, socket) if "event" not in each)
+            assert "a message is JSON like" in answer["error"]
         assert ask("set_state", state="thinking") == {"id": "set_state", "result": None}
         until(lambda: robot.state().state == "thinking")
     until(lambda: robot.state().state == "idle")

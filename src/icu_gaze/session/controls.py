@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 import threading
 import time
 import uuid
@@ -22,6 +23,7 @@ from icu_gaze.core.gestures import BUILT_IN, name_and_size
 from icu_gaze.core.people import Person
 from icu_gaze.core.problems import Outcome
 from icu_gaze.core.requests import Conversation, Gesture, LookAt
+from icu_gaze.core.system.limits import LARGEST_NUMBER
 from icu_gaze.session import tools
 from icu_gaze.session.description import described, scene_of
 from icu_gaze.session.notices import BACKLOG, KINDS, Notices, RobotEvent, Subscription, so_far
@@ -41,8 +43,10 @@ T = TypeVar("T")
 Self = TypeVar("Self", bound="Controls")
 
 CONFIRMING = 2.0  # seconds between repeats of a state, which would otherwise time out
+LOOK_AGAIN = 0.05  # seconds
 MOST_QUEUED = 120.0  # seconds of speech, beyond which its chunks are left with their source
 LONGEST_NAME = 60  # characters
+NO_TEXT = re.compile(r"[\x00-\x1f\ud800-\udfff]")  # UTF-8 cannot hold half of an emoji
 REMEMBERED = 1000  # utterances
 
 
@@ -151,6 +155,8 @@ class Controls(ABC):
 
     def set_state(self, state: str, partner: str | None = None) -> None:
         """The partner stays until another is named, or the head is idle or asleep."""
+        if not isinstance(partner, str | None):  # it would fail later, and in the head's own loop
+            raise InputError(f"a partner is one person's id, not {shown(partner)}")
         kept = "" if state in ("idle", "asleep") else self._requested.partner
         with self._changed:
             self._requested = Conversation(state, kept if partner is None else partner)
@@ -166,7 +172,8 @@ class Controls(ABC):
 
         Without `play`, only the mouth moves.
         """
-        return self._say(self._begin_speech(), pieces_of(audio, rate), play, Conversation(then))
+        following = Conversation(then)  # a slip here must not end the speech before
+        return self._say(self._begin_speech(), pieces_of(audio, rate), play, following)
 
     def lip_sync(self, chunk: Any, rate: int) -> float:
         """Move the mouth to sound that plays elsewhere, after that which was given before.
@@ -190,7 +197,7 @@ class Controls(ABC):
         """Face a person or object by id, or a point. Returns the `look_at` action's outcome."""
         if not duration > 0:
             raise InputError(f"a look's duration must be above 0, not {duration}")
-        point, id_ = (Vec3(), target) if isinstance(target, str) else (Vec3(*target), "")
+        point, id_ = (Vec3(), target) if isinstance(target, str) else (_point(target), "")
         outcome = self._look(LookAt(uuid.uuid4().hex, point, id_, duration=duration))
         if outcome.code == "refused":
             raise InputError(outcome.words)
@@ -228,7 +235,7 @@ class Controls(ABC):
         if id not in (ids := [person.id for person in self.people()]):
             raise not_among("person", id, ids)
         plain = " ".join(name.split()) if isinstance(name, str) else None
-        if plain is None or len(plain) > LONGEST_NAME or any(c < " " for c in plain):
+        if plain is None or len(plain) > LONGEST_NAME or NO_TEXT.search(plain):
             raise InputError(f"a name is up to {LONGEST_NAME} characters, not {shown(name)}")
         with self._changed:
             self.names = self.names | {id: plain}
@@ -266,7 +273,7 @@ class Controls(ABC):
         """Call it with each step, under `_changed`."""
         self._said.extend(each for each in events.utterances if each.has_ended)
         for event in self._notices.within(events):
-            if event.kind == "left":
+            if event.kind in ("arrived", "left"):  # restarted nodes give an id to someone else
                 self.names = {id_: x for id_, x in self.names.items() if id_ != event.person}
             for each in self._subscriptions:
                 each.put(event)
@@ -344,6 +351,14 @@ class Controls(ABC):
         return met
 
 
+def _point(given: Any) -> Vec3:
+    with suppress(TypeError, ValueError, OverflowError):
+        x, y, z = map(float, given)
+        if math.hypot(x, y, z) < LARGEST_NUMBER:
+            return Vec3(x, y, z)
+    raise InputError(f"a target is an id, or a point's x, y and z in metres, not {shown(given)}")
+
+
 class _Awaited:
     """The methods of a head, each run in a thread so that it can be awaited."""
 
@@ -352,6 +367,15 @@ class _Awaited:
 
     def __getattr__(self, name: str) -> Any:
         return partial(asyncio.to_thread, getattr(self._robot, name))
+
+    async def wait_for_engagement(self, timeout: float | None = None) -> str | None:
+        """In no thread, since that would go on waiting once this is cancelled."""
+        end = time.monotonic() + (math.inf if timeout is None else timeout)
+        while not (ids := self._robot.engaged()) and time.monotonic() < end:
+            if self._robot.is_closed:
+                break
+            await asyncio.sleep(LOOK_AGAIN)
+        return next(iter(ids), None)
 
     async def say(
         self, audio: Audio, rate: int | None = None, *, play: bool = True, then: str = "listening"

@@ -66,7 +66,7 @@ def checked_arguments(name: object, arguments: object) -> list[Any]:
     if not isinstance(name, str) or name not in _TOOLS:
         raise not_among("tool", name, _TOOLS)
     try:
-        given = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments or {}
+        given = (json.loads(arguments or "{}") if isinstance(arguments, str) else arguments) or {}
     except (ValueError, RecursionError):
         given = None
     if not isinstance(given, Mapping):

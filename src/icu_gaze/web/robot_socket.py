@@ -27,10 +27,12 @@ LARGEST_MESSAGE = 2**22  # bytes, as for the view
 MOST_CALLS = 16  # of one connection at once
 QUESTIONS = (
     *("people", "engaged", "addressing", "speakers", "who_spoke", "state", "time"),
-    *("scene", "describe", "tools"),
+    *("scene", "describe", "tools", "wait_for_engagement"),
 )
 ORDERS = ("set_state", "lip_sync", "hush", "gesture", "nod", "shake", "feel", "name", "call")
 SLOW_ORDERS = ("say", "look")
+SLOW = (*SLOW_ORDERS, "wait_for_engagement")
+FORM = 'a message is JSON like {"id": 1, "call": "feel", "arguments": {"emotion": "happy"}}'
 
 
 class RobotSocket:
@@ -78,7 +80,7 @@ class RobotSocket:
                     name, task = self._take(connection, text, len(tasks) <= MOST_CALLS)
                     has_set_state |= name in ("set_state", "say") and not self._read_only
                     tasks = {task, *(each for each in tasks if not each.done())}
-                    if name not in SLOW_ORDERS:  # these keep their order
+                    if name not in SLOW:  # the others keep their order
                         await task
         finally:
             for each in tasks:
@@ -109,6 +111,8 @@ class RobotSocket:
             try:
                 if not has_room:
                     raise InputError(f"{MOST_CALLS} calls are already under way")
+                if not {"call"} <= request.keys() <= {"id", "call", "arguments"}:
+                    raise InputError(FORM)
                 outcome = {"result": await self._do(request.get("call"), request.get("arguments"))}
             except (InputError, TypeError, ValueError, AttributeError, OverflowError) as error:
                 outcome = {"error": str(error)}
@@ -122,6 +126,8 @@ class RobotSocket:
             raise not_among("call", name, valid)
         if self._read_only and name not in QUESTIONS:
             raise InputError("this robot is read-only from here")
+        if not isinstance(arguments, dict | None):
+            raise InputError(FORM)
         given, robot = dict(arguments or {}), self._robot
         if name == "speech_level":
             robot.tell(SpeechLevel(float(given.get("level", 0))))
