@@ -15,6 +15,7 @@ from support.scenes import ALWAYS, person
 
 from icu_gaze import InputError
 from icu_gaze.client import Robot
+from icu_gaze.integrations.voice_agent import VoiceAgent
 from icu_gaze.ros.runtime.node import ALL_LATCHED
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -114,6 +115,20 @@ def test_a_script_hears_of_utterances_and_points_and_names_whom_it_has_met(
         robot.name("visitor", "Ana")
         assert "Ana" in robot.describe()
         graph.wait_for(lambda: [(each.person, each.name) for each in names] == [("visitor", "Ana")])
+
+
+def test_a_script_that_outlives_the_nodes_is_blind_and_its_agent_is_not_deaf(
+    graph, tmp_path, monkeypatch
+):
+    launch = lobby(graph, tmp_path)
+    monkeypatch.setenv("ROS_DOMAIN_ID", graph.env["ROS_DOMAIN_ID"])
+    with Robot(timeout=90) as robot:
+        graph.wait_for(robot.speakers)
+        launch.press_ctrl_c()
+        launch.wait()
+        graph.wait_for(lambda: robot.describe() == "You cannot see at the moment.")
+        assert not robot.speakers()
+        assert VoiceAgent(robot).admit(b"ab") == [b"ab"]
 
 
 def test_without_a_head_the_client_says_so(graph, monkeypatch):

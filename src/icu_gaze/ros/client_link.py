@@ -24,6 +24,7 @@ from icu_gaze.ros.runtime.messages import from_bytes, message_type, to_message
 from icu_gaze.ros.runtime.node import ALL_LATCHED, LATCHED
 
 STALE = 0.35  # seconds without a report, after which speech or a point has ended
+GONE = 3.0  # seconds without a step, after which the last one no longer tells of the room
 TOPICS = {
     Conversation: "conversation",
     Gesture: "gesture",
@@ -97,6 +98,8 @@ class ClientLink:
 
     def spin_once(self) -> None:
         self._executor.spin_once(timeout_sec=0.1)
+        if time.monotonic() - self._heard_at > GONE:  # or an agent's gate could stay shut for ever
+            self.events = self.events.stand_in(self.events.stamp)
 
     def close(self) -> None:
         self._executor.shutdown()
