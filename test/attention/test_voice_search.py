@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from support.scenes import ALWAYS, person, watch
 
-from icu_gaze import Conversation, Focus, LookAt, Pipeline, Pose, Speech, load_head
+from icu_gaze import Conversation, Focus, LookAt, Pipeline, Pose, Sound, Speech, load_head
 from icu_gaze.core.geometry import Vec3
 from icu_gaze.core.people import People, Person
 from icu_gaze.expression.gaze.neck import NeckParams, aversion_of
@@ -115,3 +115,11 @@ def test_lips_that_are_read_late_do_not_deafen_it_to_the_next_speaker():
 
     rows = listen({"ahead": 0.0, "caller": 0.7}, speaker, 15, known=("caller",))
     assert tried([row for row in rows if row[0] > 12]) == ["caller"]
+
+
+def test_a_voice_that_microphones_place_is_looked_for_there():
+    placed = Sound(Vec3.from_angles(-1.4, 0))
+    # By the time of the voice, the sound itself has ceased to draw the gaze.
+    rows = listen({"ahead": 0.0}, lambda t: "hidden" if t > 9 else None, 12, told=[placed])
+    first = next(focus for _, focus in rows if focus.cause == "voice")
+    assert (first.target, first.position.angles()[0]) == ("", pytest.approx(-1.4, abs=0.1))

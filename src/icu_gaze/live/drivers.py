@@ -38,4 +38,5 @@ def with_defaults(settings: Settings, name: str) -> Settings:
     if not name:
         return settings
     file = share() / "config" / "drivers" / f"{name}.yaml"
-    return replace(settings, recorded={node: param_files.given(file, node) for node in STAGES})
+    defaults = {node: param_files.given(file, node) for node in ("perception", *STAGES)}
+    return replace(settings, recorded=defaults)

@@ -19,8 +19,8 @@ from icu_gaze.integrations.reachy_mini.link import DaemonLink
 Samples = NDArray[np.float32]
 NO_MEDIA = "its daemon runs with --no-media, or GStreamer lacks a plugin"
 IDLE = 0.01  # seconds between asking a camera that gave nothing
-MOST_READ = 0.05  # seconds of sound in one read, if it only just keeps up
-PLAYING_DELAY = 0.1  # seconds through the SDK's mixer and the sound card
+MOST_READ = 0.1  # seconds of sound in one read
+PLAYING_DELAY = 0.25  # seconds through the SDK's pipeline; with less, `stop` cuts the last sound
 
 
 def images(link: DaemonLink) -> Iterator[tuple[Any, Camera]]:
@@ -53,7 +53,7 @@ class Microphones:
             return []
         rate, blocks, count = audio.get_input_audio_samplerate(), [], 0
         # Each call waits for a block, so a live microphone would never run out of them.
-        while count < 2 * MOST_READ * rate and (block := audio.get_audio_sample()) is not None:
+        while count < MOST_READ * rate and (block := audio.get_audio_sample()) is not None:
             blocks.append(block)
             count += len(block)
         return [(np.concatenate(blocks), rate)] if blocks else []
