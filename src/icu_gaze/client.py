@@ -70,6 +70,8 @@ class Robot(Controls):
         while not self._closed:
             self._link.spin_once()
             self._confirm()
+            if self._link.events.blind:  # perception may restart, and give others the same ids
+                self.names = {}
 
     def _answer(self, has_come: Callable[[], object], timeout: float) -> None:
         if not self._wait(has_come, timeout):

@@ -5,7 +5,6 @@ import base64
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
 from threading import Event, Thread
@@ -18,7 +17,6 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from icu_gaze import InputError, People, Person, Quat, Ray, Runner, Vec3
-from icu_gaze.core.events import Engagement
 from icu_gaze.integrations.voice_agent import VoiceAgent
 from icu_gaze.session.loop import Tick
 
@@ -44,11 +42,12 @@ ASIDE = eva(looking=False, speaking=True, orientation=Quat.facing(SAM - EVA))
 
 @pytest.fixture
 def robot():
-    """It sees whoever is in its `room`."""
+    """It sees whoever is in its `room`. With None, its camera stalls."""
 
     def show():
         while not robot.is_closed:
-            robot._source._seen.put(People(robot.time(), "odom", tuple(robot.room)))
+            if (room := robot.room) is not None:
+                robot._source._seen.put(People(robot.time(), "odom", tuple(room)))
             time.sleep(0.02)
 
     with Runner([], "bit_talking", record=True, port=0) as robot:
@@ -179,14 +178,14 @@ def test_a_wait_that_is_given_up_holds_up_no_other_call(robot):
     assert asyncio.run(give_up()) == "eva"
 
 
-def test_a_name_does_not_pass_to_a_newcomer_who_gets_the_same_id(robot):
+def test_a_name_outlasts_a_camera_that_stalls(robot):
     robot.room = [eva()]
     robot.wait_for_engagement()
     robot.name("eva", "Eva")
-    with robot._changed:
-        anew = Engagement(robot.time(), "odom", "eva", "arrived")
-        robot._observe(replace(robot._events(), engagement=(anew,)))
-    assert not robot.names
+    robot.room = None
+    until(lambda: robot.scene()["blind"])
+    robot.room = [eva()]
+    assert until(lambda: robot.scene()["people"])[0]["name"] == "Eva"
 
 
 def test_events_reach_each_callback_though_another_hangs_or_fails(robot, caplog):

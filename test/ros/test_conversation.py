@@ -124,9 +124,11 @@ def test_a_script_that_outlives_the_nodes_is_blind_and_its_agent_is_not_deaf(
     monkeypatch.setenv("ROS_DOMAIN_ID", graph.env["ROS_DOMAIN_ID"])
     with Robot(timeout=90) as robot:
         graph.wait_for(robot.speakers)
+        robot.name("left", "Ana")
         launch.press_ctrl_c()
         launch.wait()
         graph.wait_for(lambda: robot.describe() == "You cannot see at the moment.")
+        graph.wait_for(lambda: not robot.names)
         assert not robot.speakers()
         assert VoiceAgent(robot).admit(b"ab") == [b"ab"]
 

@@ -272,9 +272,10 @@ class Controls(ABC):
     def _observe(self, events: Events) -> None:
         """Call it with each step, under `_changed`."""
         self._said.extend(each for each in events.utterances if each.has_ended)
+        if self.names and not events.blind:  # ids outlast a camera that stalls
+            ids = {person.id for person in events.people}
+            self.names = {id_: name for id_, name in self.names.items() if id_ in ids}
         for event in self._notices.within(events):
-            if event.kind in ("arrived", "left"):  # restarted nodes give an id to someone else
-                self.names = {id_: x for id_, x in self.names.items() if id_ != event.person}
             for each in self._subscriptions:
                 each.put(event)
         self._changed.notify_all()
