@@ -15,6 +15,7 @@ from icu_gaze.attention.params import PartnerWeights
 from icu_gaze.cli.main import main
 from icu_gaze.config import param_files
 from icu_gaze.evaluation.utterances import AddresseeWeights
+from icu_gaze.perception.video import soundtrack
 
 MEETING = Path(__file__).parents[2] / "examples" / "meeting.csv"
 
@@ -44,10 +45,30 @@ def test_fit_learns_other_peoples_ways_and_scores_them_on_what_it_left_out(tmp_p
     assert param_files.load(out, "event_evaluator").addressing.weights.gaze < -1
 
 
-def test_fit_says_what_a_table_lacks(tmp_path, capsys):
-    (table := tmp_path / "a.csv").write_text("person,start,end,behaviour\nEva,0,9,speaking\n")
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("Eva,0,9,speaking", "'robot looking'"),
+        ("robot,0,9,speaking", "nobody but robot"),
+        ("Eva,0,9,speaking\nrobot,0,9,looking,Eva", "one of several people"),
+        ("\n".join(f"Eva,{t},{t + 1},addressing" for t in range(30)), "with speech"),
+    ],
+    ids=["no looks", "no people", "no choice", "no speech"],
+)
+def test_fit_says_what_a_table_lacks(tmp_path, capsys, rows, cause):
+    (table := tmp_path / "a.csv").write_text(f"person,start,end,behaviour,target\n{rows}")
     assert main(["fit", str(table), "--out", str(tmp_path / "p.yaml")]) == 1
-    assert "'robot looking'" in capsys.readouterr().err
+    assert cause in capsys.readouterr().err
+
+
+def test_fit_names_rows_that_teach_nothing_and_says_what_it_really_left_out(
+    tmp_path, capsys, caplog
+):
+    (table := tmp_path / "a.csv").write_text("person,start,end,behaviour\nEva,0,9,addressing")
+    assert main(["fit", str(MEETING), str(table), "--out", str(tmp_path / "p.yaml")]) == 0
+    printed = capsys.readouterr()
+    assert "Each fifth was left out" in printed.out
+    assert "1 of 1 rows of addressing overlap no speaking" in printed.err + caplog.text
 
 
 @pytest.mark.slow
@@ -85,6 +106,16 @@ def test_a_bag_is_loaded_or_replayed(tmp_path):
         icu_gaze.load_run(tmp_path).table("peple")
 
 
+@pytest.mark.slow
+def test_a_video_is_replayed_with_its_sound_or_mute(data, monkeypatch):
+    heard, video = [], data / "talking" / "bbaf2n.mpg"
+    monkeypatch.setattr(soundtrack, "with_sound", lambda frames, *_: heard.append(1) or frames)
+    assert icu_gaze.replay(video, mute=True).table("people")
+    assert not heard
+    icu_gaze.replay(video)
+    assert heard
+
+
 def test_a_sweep_is_scored_against_a_person_and_drawn(tmp_path):
     out, vary = tmp_path / "sweep.csv", {"partner.speaks": [-9, 1]}
     table = icu_gaze.sweep(MEETING, vary, out, human=MEETING)
@@ -94,6 +125,14 @@ def test_a_sweep_is_scored_against_a_person_and_drawn(tmp_path):
     assert "Agreement with the person" in (tmp_path / "a.svg").read_text()
     with pytest.raises(icu_gaze.InputError, match="other inputs"):
         icu_gaze.sweep(MEETING, vary, out)
+
+
+def test_a_notebook_may_give_a_path_from_home_and_a_single_value(tmp_path, monkeypatch):
+    (tmp_path / "meeting.csv").write_bytes(MEETING.read_bytes())
+    monkeypatch.setenv("HOME", str(tmp_path))
+    table = icu_gaze.sweep("~/meeting.csv", {"partner.speaks": 1}, human="~/meeting.csv")
+    assert {row["partner.speaks"] for row in table} == {1}
+    assert icu_gaze.score(icu_gaze.simulate("~/meeting.csv"), "~/meeting.csv")
 
 
 def test_a_sweep_in_which_no_turn_was_timed_has_no_panel_for_the_delay(tmp_path):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from icu_gaze.analysis import scoring
 from icu_gaze.attention.conversation.involvement import Involvement
 from icu_gaze.attention.params import PartnerWeights
-from icu_gaze.core.errors import located
+from icu_gaze.core.errors import InputError, located, warn_once
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.core.looks import looks
 from icu_gaze.core.people import Person
@@ -50,6 +50,8 @@ class Fit:
     """By fold."""
     choices: Choices
     predicted: Array
+    is_by_recording: bool
+    """Or else its folds are stretches of the only one."""
 
 
 def observed(table: Path) -> tuple[int, Choices, Choices]:
@@ -57,6 +59,8 @@ def observed(table: Path) -> tuple[int, Choices, Choices]:
     rows = read_annotations(table)
     with located(table):
         scenario = parse_scenario(scenario_of(rows))
+        if not scenario.people:
+            raise InputError(f"it has nobody but {ROBOT}")
     ids, steps = [each.id for each in scenario.people], round(scenario.duration * scoring.RATE)
     speech = np.zeros((len(ids) + 1, steps), bool)
     for row in (row for row in rows if row.behaviour == "speaking"):
@@ -91,18 +95,18 @@ def observed(table: Path) -> tuple[int, Choices, Choices]:
     gaze = Choices(features[used], offered[used], human[used], follower[used], used * dt)
     # The seats of one recording share their speech, and must be left out together.
     recording = hash(frozenset((r.start, r.end) for r in rows if r.behaviour == "speaking"))
-    return recording, gaze, _addressees(rows, spoken)
+    return recording, gaze, _addressees(table, rows, spoken)
 
 
 def fitted(names: Sequence[str], tables: Sequence[tuple[int, Choices]]) -> Fit | None:
     """None if there are too few choices. Each table comes with its recording."""
-    if sum(len(each.t) for _, each in tables) < FEWEST:
+    if sum(map(_informative, (each for _, each in tables))) < FEWEST:
         return None
     most = max(each.offered.shape[1] for _, each in tables)
     columns = zip(*(_widened(each, most) for _, each in tables), strict=True)
     choices = Choices(*map(np.concatenate, columns))
     folds = np.concatenate([np.full(len(each.t), recording) for recording, each in tables])
-    if len(set(folds)) == 1:
+    if not (is_by_recording := len(set(folds)) > 1):
         edges = np.quantile(choices.t, np.arange(1, STRETCHES) / STRETCHES)
         folds = np.searchsorted(edges, choices.t)
 
@@ -114,10 +118,18 @@ def fitted(names: Sequence[str], tables: Sequence[tuple[int, Choices]]) -> Fit |
         weights = _logistic(Choices(*(each[folds != fold] for each in choices)))
         predicted[folds == fold] = _odds(choices, weights)[folds == fold].argmax(axis=1)
         left_out[fold] = named(weights)
-    return Fit(named(_logistic(choices)), left_out, choices, predicted)
+    return Fit(named(_logistic(choices)), left_out, choices, predicted, is_by_recording)
 
 
-def _addressees(rows: list[Annotation], spoken: Mapping[tuple[str, float], Any]) -> Choices:
+def _informative(choices: Choices) -> int:
+    """How many had options that differ. From the others, every weight would come out as 0."""
+    taken = choices.features[np.arange(len(choices.t)), choices.chosen, None]
+    return int(((choices.features != taken).any(axis=2) & choices.offered).any(axis=1).sum())
+
+
+def _addressees(
+    table: Path, rows: list[Annotation], spoken: Mapping[tuple[str, float], Any]
+) -> Choices:
     """The options are someone else, whose features are all 0, and the robot."""
     acts = [row for row in rows if row.behaviour == "addressing"]
     spans = [(id_, each.start, each.end) for (id_, _), each in spoken.items()]
@@ -125,6 +137,9 @@ def _addressees(rows: list[Annotation], spoken: Mapping[tuple[str, float], Any])
     for i, act in enumerate(acts):
         if (index := scoring.utterance_of(act.person, act.start, act.end, spans)) is not None:
             features[i, 1] = [every[index].features()[name] for name in ADDRESSEE]
+    if unspoken := int(np.sum(~features.any(axis=(1, 2)))):
+        cause = "overlap no speaking of that person, and teach nothing"
+        warn_once(f"{table}: {unspoken} of {len(acts)} rows of addressing {cause}")
     chosen = np.array([act.value == ROBOT for act in acts], int)
     by_gaze = (features[:, 1, ADDRESSEE.index("gaze")] > 0).astype(int)
     times = np.array([act.start for act in acts])

@@ -39,11 +39,12 @@ def replay(
     seed: int | None = None,
     head: File | None = None,
     images: bool = False,
+    mute: bool = False,
 ) -> Run:
     """Run a bag or a video through the stages."""
     settings, path = Settings(params, seed=seed, head=head), Path(recording).expanduser()
     with protecting(path):
-        return _made(out, lambda folder: run_recording(path, settings, folder, images=images))
+        return _made(out, lambda to: run_recording(path, settings, to, images=images, mute=mute))
 
 
 def load_run(source: File) -> Run:
@@ -57,12 +58,13 @@ def load_run(source: File) -> Run:
 def score(run: Run | File, human: File) -> list[dict[str, Any]]:
     """A row for the run's agreement with that person's gaze, and one for each baseline's."""
     timeline = Timeline(run if isinstance(run, Run) else load_run(run))
-    return [{"gaze": name, **row} for name, row in scores(timeline, Path(human)).items()]
+    found = scores(timeline, Path(human).expanduser())
+    return [{"gaze": name, **row} for name, row in found.items()]
 
 
 def sweep(
     source: File,
-    vary: Mapping[str, Iterable[object]] | None = None,
+    vary: Mapping[str, object] | None = None,
     out: File | None = None,
     *,
     seeds: int = 1,
@@ -74,15 +76,19 @@ def sweep(
     """The rows of `icu sweep`'s table. Several `workers` need a script's `__main__` guard."""
     from icu_gaze.analysis.sweeps import Sweep
 
-    varied = {
-        name: list(dict.fromkeys(map(str, [values] if isinstance(values, str) else values)))
-        for name, values in (vary or {}).items()
-    }
+    varied = {name: _texts(values) for name, values in (vary or {}).items()}
+    source, human = str(Path(source).expanduser()), Path(human).expanduser() if human else None
     with TemporaryDirectory() as scratch, protecting(source, human or ""):
         table = Path(out or Path(scratch, "sweep.csv")).expanduser()
-        files = (str(head) if head else None), params, (Path(human) if human else None)
-        Sweep(str(source), varied, seeds, table, *files).run(workers)
+        files = (str(head) if head else None), params, human
+        Sweep(source, varied, seeds, table, *files).run(workers)
         return typed_rows(table, "share")
+
+
+def _texts(values: object) -> list[str]:
+    """As `--vary` would give them. One value needs no list."""
+    listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return list(dict.fromkeys(map(str, listed)))
 
 
 def _made(out: File | None, write: Callable[[Path], object]) -> Run:

@@ -45,10 +45,10 @@ def run(args: argparse.Namespace) -> int:
             f"against {by_gaze:.2f} by gaze alone and {always:.2f} for always the robot."
         )
     if not sections:
-        wanted = "rows of 'robot looking' at a person, or of 'addressing'"
+        wanted = "rows of 'robot looking' at one of several people, or of 'addressing' with speech"
         raise InputError(f"there is too little to fit: the tables need {wanted}")
-    several = len({id_ for id_, *_ in tables}) > 1
-    lines.append(f"Each {'recording' if several else 'fifth'} was left out of its own score's fit.")
+    folds = {"recording" if fit.is_by_recording else "fifth" for fit in (gaze, speech) if fit}
+    lines.append(f"Each {' or '.join(sorted(folds))} was left out of its own score's fit.")
     file = {f"/**/{node}": {"ros__parameters": values} for node, values in sections.items()}
     with replacing(args.out, mark=MARK.encode()) as draft:
         draft.write_text("\n# ".join([f"{MARK}.", *lines]) + "\n" + ros_text(file))
