@@ -71,7 +71,7 @@ class Robot(Controls):
             self._link.spin_once()
             self._confirm()
             if self._link.events.blind:  # perception may restart, and give others the same ids
-                self.names = {}
+                self._forget_names(self.names)
 
     def _answer(self, has_come: Callable[[], object], timeout: float) -> None:
         if not self._wait(has_come, timeout):

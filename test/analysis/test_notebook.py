@@ -52,8 +52,9 @@ def test_fit_learns_other_peoples_ways_and_scores_them_on_what_it_left_out(tmp_p
         ("robot,0,9,speaking", "nobody but robot"),
         ("Eva,0,9,speaking\nrobot,0,9,looking,Eva", "one of several people"),
         ("\n".join(f"Eva,{t},{t + 1},addressing" for t in range(30)), "with speech"),
+        ("\n".join(f"Eva,{t},{t}.5,speaking\nEva,{t},{t}.5,addressing" for t in range(30)), "same"),
     ],
-    ids=["no looks", "no people", "no choice", "no speech"],
+    ids=["no looks", "no people", "no choice", "no speech", "one answer"],
 )
 def test_fit_says_what_a_table_lacks(tmp_path, capsys, rows, cause):
     (table := tmp_path / "a.csv").write_text(f"person,start,end,behaviour,target\n{rows}")
@@ -67,6 +68,8 @@ def test_fit_names_rows_that_teach_nothing_and_says_what_it_really_left_out(
     (table := tmp_path / "a.csv").write_text("person,start,end,behaviour\nEva,0,9,addressing")
     assert main(["fit", str(MEETING), str(table), "--out", str(tmp_path / "p.yaml")]) == 0
     printed = capsys.readouterr()
+    fitted = param_files.given(tmp_path / "p.yaml", "selective_attention")
+    assert ("partner.speaks" in fitted, "partner.is_watched" in fitted) == (True, False)
     assert "Each fifth was left out" in printed.out
     assert "1 of 1 rows of addressing overlap no speaking" in printed.err + caplog.text
 

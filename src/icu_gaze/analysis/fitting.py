@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,19 +100,23 @@ def observed(table: Path) -> tuple[int, Choices, Choices]:
 
 
 def fitted(names: Sequence[str], tables: Sequence[tuple[int, Choices]]) -> Fit | None:
-    """None if there are too few choices. Each table comes with its recording."""
+    """None if there are too few choices, or all are alike. Each table comes with its recording."""
     if sum(map(_informative, (each for _, each in tables))) < FEWEST:
         return None
     most = max(each.offered.shape[1] for _, each in tables)
     columns = zip(*(_widened(each, most) for _, each in tables), strict=True)
     choices = Choices(*map(np.concatenate, columns))
+    if len(set(choices.chosen.tolist())) < 2:
+        return None
+    varies = _differences(choices).any(axis=(0, 1))
     folds = np.concatenate([np.full(len(each.t), recording) for recording, each in tables])
     if not (is_by_recording := len(set(folds)) > 1):
         edges = np.quantile(choices.t, np.arange(1, STRETCHES) / STRETCHES)
         folds = np.searchsorted(edges, choices.t)
 
     def named(weights: Array) -> dict[str, float]:
-        return dict(zip(names, weights.round(2).tolist(), strict=True))
+        """What never tells the options apart keeps its default."""
+        return dict(compress(zip(names, weights.round(2).tolist(), strict=True), varies))
 
     predicted, left_out = np.zeros_like(choices.chosen), {}
     for fold in set(folds.tolist()):
@@ -123,8 +128,13 @@ def fitted(names: Sequence[str], tables: Sequence[tuple[int, Choices]]) -> Fit |
 
 def _informative(choices: Choices) -> int:
     """How many had options that differ. From the others, every weight would come out as 0."""
+    return int(_differences(choices).any(axis=(1, 2)).sum())
+
+
+def _differences(choices: Choices) -> Array:
+    """For each choice, option and feature, whether it is other than in the chosen option."""
     taken = choices.features[np.arange(len(choices.t)), choices.chosen, None]
-    return int(((choices.features != taken).any(axis=2) & choices.offered).any(axis=1).sum())
+    return np.asarray((choices.features != taken) & choices.offered[..., None])
 
 
 def _addressees(

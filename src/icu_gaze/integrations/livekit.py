@@ -27,13 +27,17 @@ def attach(session: AgentSession, robot: Robot | Runner, *, gate: bool = True) -
     def follow(event: Any) -> None:
         agent.enter(event.new_state if event.new_state in ("thinking", "speaking") else "listening")
 
+    def tell_of_the_room() -> None:
+        updates.add(task := asyncio.create_task(_keep_room(session, agent.room())))
+        task.add_done_callback(updates.discard)
+
     def hear(event: Any) -> None:
         if event.new_state == "speaking":
-            updates.add(task := asyncio.create_task(_keep_room(session, agent.room())))
-            task.add_done_callback(updates.discard)
+            tell_of_the_room()
             if session.agent_state == "listening":
                 agent.enter("listening")
 
+    tell_of_the_room()  # for a greeting, which comes before anyone has spoken
     session.on("agent_state_changed", follow)
     session.on("user_state_changed", hear)
     session.on("close", lambda _: agent.close())

@@ -8,7 +8,7 @@ import time
 import uuid
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -274,11 +274,16 @@ class Controls(ABC):
         self._said.extend(each for each in events.utterances if each.has_ended)
         if self.names and not events.blind:  # ids outlast a camera that stalls
             ids = {person.id for person in events.people}
-            self.names = {id_: name for id_, name in self.names.items() if id_ in ids}
+            self._forget_names(self.names.keys() - ids)
         for event in self._notices.within(events):
             for each in self._subscriptions:
                 each.put(event)
         self._changed.notify_all()
+
+    def _forget_names(self, ids: Collection[str]) -> None:
+        self.names = {id_: name for id_, name in self.names.items() if id_ not in ids}
+        for id_ in ids:  # or the view would give the name to the id's next owner
+            self._share_name(id_, "")
 
     def _glance(self, target: str, seconds: float) -> None:
         events = self._events()

@@ -46,6 +46,7 @@ def run(args: argparse.Namespace) -> int:
         )
     if not sections:
         wanted = "rows of 'robot looking' at one of several people, or of 'addressing' with speech"
+        wanted += ", and not all with the same target"
         raise InputError(f"there is too little to fit: the tables need {wanted}")
     folds = {"recording" if fit.is_by_recording else "fifth" for fit in (gaze, speech) if fit}
     lines.append(f"Each {' or '.join(sorted(folds))} was left out of its own score's fit.")
