@@ -22,6 +22,8 @@ NEAREST = "nearest face"
 class NearestFace:
     """What most robots do."""
 
+    fault = None
+
     def __init__(self, attention):
         self.tell, self.commands = attention.tell, attention.commands
 
