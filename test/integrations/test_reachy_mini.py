@@ -240,8 +240,8 @@ def test_the_command_has_its_view_its_bag_and_its_doctor(reachy, data, tmp_path)
 
 
 def test_the_dashboard_lists_starts_and_stops_the_app(daemon, reachy):
-    assert "icu_head" in [app["name"] for app in daemon.ask("apps/list-available/installed")]
     put(reachy, NECK.full_pose(HEAD.rest | {"left_antenna": 0.2}))
+    assert "icu_head" in [app["name"] for app in daemon.ask("apps/list-available/installed")]
     daemon.ask("apps/start-app/icu_head", "POST")
     try:
         until(lambda: joints(reachy)["left_antenna"] > 0.6)

@@ -1,11 +1,15 @@
 """Reachy Mini, through its own SDK. A `Runner` loads this for the head `reachy_mini`."""
 
 from types import SimpleNamespace
+from typing import TYPE_CHECKING
 
-from icu_gaze import Head, InputError
+from icu_gaze.core.errors import InputError
+
+if TYPE_CHECKING:
+    from icu_gaze import Head
 
 
-def connect(head: Head, daemon: object) -> SimpleNamespace:
+def connect(head: "Head", daemon: object) -> SimpleNamespace:
     """`daemon` is a host with perhaps a port, a `ReachyMini` to borrow, or None for a local one."""
     try:
         import reachy_mini  # noqa: F401

@@ -7,8 +7,6 @@ from typing import Any
 
 from reachy_mini import ReachyMiniApp
 
-from icu_gaze import Runner
-
 PERIOD = 0.1  # seconds between looks at whether the run has failed
 
 
@@ -16,6 +14,8 @@ class IcuHead(ReachyMiniApp):  # type: ignore[misc]
     """Looks at whoever matters most among several people."""
 
     def run(self, reachy_mini: Any, stop_event: Event) -> None:
+        from icu_gaze import Runner  # the daemon imports this module, and stalls meanwhile
+
         with Runner(head="reachy_mini", daemon=reachy_mini) as robot:
             while not (stop_event.wait(PERIOD) or robot.is_closed):
                 continue

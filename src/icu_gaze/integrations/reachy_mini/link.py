@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from threading import Event, Thread
 from typing import Any
 
@@ -56,8 +56,10 @@ class DaemonLink:
 
     def write(self, positions: dict[str, float]) -> None:
         if (reachy := self._reachy) and not self.problem and not self.closed.is_set():
-            with suppress(ConnectionError):  # the silence that follows is reported
+            try:
                 reachy.set_target(*self._neck.full_pose(positions))
+            except ConnectionError:  # the SDK refuses for a second after a gap, though poses come
+                self._trouble = f"{self._where} takes no commands, so the head waits"
 
     def close(self) -> None:
         self.closed.set()
@@ -92,7 +94,7 @@ class DaemonLink:
         return nullcontext(lent) if lent else ReachyMini(**where, log_level="WARNING")
 
     def _use(self, reachy: Any) -> None:
-        self._heard, self._found, self._was_tracking = time.monotonic(), None, False
+        self._heard = time.monotonic()
         if reachy.media.audio:
             reachy.media.start_recording()
             reachy.media.start_playing()
