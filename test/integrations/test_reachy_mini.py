@@ -141,7 +141,7 @@ def test_the_body_helps_and_the_robot_is_left_as_it_was_found(reachy, sent):
         until(lambda: not reachy.get_tracked_face().ts)
         stare(robot, 80)
         until(lambda: abs(yaw(reachy) - 80) < 2 and abs(joints(reachy)["neck_pan"]) < 0.2)
-    assert gap(sent[1][0], ASKEW) < 0.05  # the first only holds it, as its tracking ends
+    assert gap(sent[0][0], ASKEW) < 0.05
     until(lambda: is_at(reachy, found) and reachy.get_tracked_face().ts)
     reachy.stop_head_tracking()
 
@@ -182,6 +182,21 @@ def test_it_waits_for_a_daemon_that_is_absent_or_restarts(shared_daemon, sent, c
             shared_daemon.kill()
             until(lambda: "does not answer" in problems(robot))
     assert caplog.text.count("ready again") == 2
+
+
+def test_ending_its_tracking_does_not_throw_the_head_to_an_old_target(shared_daemon, monkeypatch):
+    shifts, stop = [], ReachyMini.stop_head_tracking
+
+    def spy(reachy):
+        stop(reachy)
+        reachy.client.get_status(), reachy.client.get_status()  # many of its ticks
+        shifts.append(FullPose.of(reachy).shift)
+
+    monkeypatch.setattr(ReachyMini, "stop_head_tracking", spy)
+    shared_daemon.kill()
+    shared_daemon.start()  # sunk, and with upright as its target
+    with Runner(head="reachy_mini"):
+        assert shifts[0] > 0.04
 
 
 def test_it_sees_hears_and_speaks_through_the_robot(reachy, data, silero, hum):

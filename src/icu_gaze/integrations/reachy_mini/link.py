@@ -125,9 +125,9 @@ class DaemonLink:
 
     def _take_over(self, reachy: Any, status: Any) -> None:
         full_pose = FullPose.of(reachy)
-        if status.face_target.ts is not None:  # the only sign that its own tracking is on
-            self._was_tracking = True
-            reachy.set_target(*full_pose)  # or the head would leap to its target from before
+        self._was_tracking |= status.face_target.ts is not None  # the only sign that it is on
+        # When tracking ends, even if it was off, the head leaps to the daemon's last target.
+        reachy.set_target(**full_pose._asdict())
         reachy.stop_head_tracking()
         _go(reachy, self._neck.full_pose(self._neck.positions(full_pose)))
         self._found = self._found or full_pose
