@@ -13,7 +13,7 @@ PINS := --constraint constraints.txt --override overrides.txt
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH
 unexport RMW_IMPLEMENTATION _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: demo quick test lint setup colcon-check install-check constraints
+.PHONY: demo quick test lint setup colcon-check install-check integrations-check constraints
 .PHONY: distributions-check humble-check kilted-check lyrical-check
 
 # `make demo SOURCE=0` looks at you through that webcam; a video file will do too.
@@ -51,6 +51,10 @@ colcon-check: $(BIN)/uv
 # `make install-check EXTRA=ros` also compiles the messages and runs the nodes.
 install-check: $(BIN)/uv
 	PYTHON=$(PYTHON) bash .ci/install-check $(EXTRA)
+
+# Pipecat, LiveKit and Reachy Mini, each in a venv of its own. `EXTRA=reachy` tests only that one.
+integrations-check: $(BIN)/uv
+	PYTHON=$(PYTHON) bash .ci/integrations-check $(EXTRA)
 
 # Humble's and Lyrical's Python and NumPy, and Kilted's own rclpy and DDS.
 distributions-check: humble-check kilted-check lyrical-check

@@ -2,6 +2,7 @@
 
 import asyncio
 import runpy
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -34,7 +35,7 @@ class Microphone(BaseInputTransport):
 
 
 class Loudspeaker(BaseOutputTransport):
-    played = 0.0
+    played = free_at = 0.0
 
     async def start(self, frame):
         await super().start(frame)
@@ -42,7 +43,9 @@ class Loudspeaker(BaseOutputTransport):
 
     async def write_audio_frame(self, frame):
         self.played += (seconds := frame.num_frames / frame.sample_rate)
-        await asyncio.sleep(seconds)
+        # Like a sound card, it keeps its own time and holds a little, so a busy loop slows nothing.
+        self.free_at = max(self.free_at, time.monotonic() - 0.2) + seconds
+        await asyncio.sleep(self.free_at - time.monotonic())
         return True
 
 

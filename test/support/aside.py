@@ -3,6 +3,8 @@
 The talkers of the GRID clips all face the camera, so the head's turn is drawn by warping.
 """
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -17,14 +19,19 @@ NOSE, FACE = (156, 180), (62, 105)  # in the asker's clip: a pixel, and the half
 
 def turned(image, share):
     """Toward the picture's right. What is nearer to the camera moves farther."""
-    y, x = np.mgrid[: image.shape[0], : image.shape[1]].astype(np.float32)
+    return cv2.remap(image, *_warp(*image.shape[:2], share), cv2.INTER_LINEAR)
+
+
+@cache
+def _warp(height, width, share):
+    y, x = np.mgrid[:height, :width].astype(np.float32)
     source = x.copy()
     for _ in range(12):
         across, down = (source - NOSE[0]) / FACE[0], (y - NOSE[1] + 10) / FACE[1]
         depth = 34 * np.clip(1 - across**2, 0, 1) * np.clip(1 - down**4, 0, 1)
         depth += 8 * np.exp(-(((source - NOSE[0]) / 14) ** 2) - ((y - NOSE[1]) / 18) ** 2)
         source += 0.4 * (x - share * depth - source)
-    return cv2.remap(image, source, y, cv2.INTER_LINEAR)
+    return source, y
 
 
 def recording(data):
