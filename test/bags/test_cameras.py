@@ -131,4 +131,4 @@ def test_a_further_camera_adds_those_whom_the_first_cannot_see(seen, caplog, nam
     blind = filmed("/eye/image_raw", picture=np.zeros_like(PICTURE))
     chest = filmed("/chest/color/image_raw", "/chest/depth/image_raw", frame="chest", late=-0.02)
     assert seen([*blind, *chest], "--extra-cameras", namespace) == [pytest.approx(FACE, abs=0.02)]
-    assert caplog.text == ""
+    assert caplog.messages == ["the camera shows too little light to read faces"]

@@ -53,7 +53,7 @@ HINGE = """<joint name="{0}" type="revolute"><parent link="{1}"/><child link="{0
 def originals(tmp_path_factory):
     folder = tmp_path_factory.mktemp("originals")
     (folder / "scene.yaml").write_text(SCENE)
-    looks = "Eva,0,3,speaking,\nSam,2,4,speaking,\nrobot,0,4,looking,Eva\n"
+    looks = "Eva,0,3,speaking,\nSam,2,4,speaking,\nrobot,0,2,looking,Eva\nrobot,2,4,looking,Sam\n"
     (folder / "looks.csv").write_text(f"person,start,end,behaviour,target\n{looks}")
     (folder / "params.yaml").write_text("/**: {ros__parameters: {seed: 1}}")
     hinges = HINGE.format("neck", "base", "0 0 1"), HINGE.format("eye", "neck", "0 1 0")

@@ -50,7 +50,11 @@ def test_the_controller_and_the_hardware_have_just_the_driven_joints(name):
     assert config["/**/head_controller"]["ros__parameters"]["joints"] == list(head.joints)
     assert [each.get("name") for each in hardware] == list(head.joints)
     assert config["/**/head_controller"]["ros__parameters"].pop("open_loop_control")
-    assert config == yaml.safe_load((share() / f"config/controllers/jazzy/{name}.yaml").read_text())
+    later = yaml.safe_load((share() / f"config/controllers/jazzy/{name}.yaml").read_text())
+    assert (
+        later["/**/head_controller"]["ros__parameters"].pop("allow_trajectory_replacement") is False
+    )
+    assert config == later
 
 
 def test_a_profile_narrows_limits_and_sets_speeds(load):

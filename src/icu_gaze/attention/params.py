@@ -213,7 +213,6 @@ class AttentionParams:
     startle: StartleParams = StartleParams()
     company: CompanyParams = CompanyParams()
     floor: FloorParams = FloorParams()
-    partner: PartnerWeights = PartnerWeights()
     conversation: ConversationParams = ConversationParams()
     exploring: ExploringParams = ExploringParams()
     driving: DrivingParams = DrivingParams()
@@ -221,6 +220,7 @@ class AttentionParams:
     commands: CommandParams = CommandParams()
     rules: str = text("", "Rules to add, as module:Class with spaces between.", read_only=True)
     policy: str = text("", "A policy in place of all the rules, as module:Class.", read_only=True)
+    partner: PartnerWeights = PartnerWeights()
 
     def __post_init__(self) -> None:
         if self.rules and self.policy:

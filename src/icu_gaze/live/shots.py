@@ -31,6 +31,8 @@ LONGEST_WAIT = 0.1  # seconds for an image, before it is asked whether the run h
 
 
 class Exposure(NamedTuple):
+    """An image, with its depth and its lens if the source gives them."""
+
     image: Pixels
     depth: Depth | None = None
     lens: Camera | None = None

@@ -18,6 +18,7 @@ MICROPHONE_TIMEOUT = 1.0  # seconds without a report from perception of whether 
 OVERRUN = 2.0  # seconds; speech may last this much longer than it was expected to
 # Log odds, beside those of `Involvement`.
 IS_PARTNER = 0.1  # so that the gaze does not flicker between two who nearly tie
+SPEAKS_UNWATCHED = 1.2  # to the robot; in the meetings, the listeners' looks announce a new speaker
 IS_NAMED = 1.5  # by the dialogue; only someone who speaks to the robot overcomes this
 
 
@@ -131,6 +132,8 @@ class Floor:
         """How likely a person in the robot's place would be to look at them, as log odds."""
         talk_share = self.circle.talk_share[id_]
         favour = IS_PARTNER * (id_ == partner) + IS_NAMED * (id_ == named)
+        if self.involvement.speaks_unwatched(id_):
+            favour += SPEAKS_UNWATCHED
         if id_ in self.speakers and len(self.speakers) > 1:  # two at once are heard in turn
             favour -= scene.share(id_) * max(0.0, 2 * talk_share - 1)
         return self.involvement.log_odds(id_, scene.params.partner) + favour

@@ -10,6 +10,7 @@ from icu_gaze.core.looks import looks
 from icu_gaze.core.people import Person
 
 TALK_MEMORY, WATCH_MEMORY = 2.0, 8.0  # seconds
+HARDLY = 0.01  # of the time
 WORDS = {
     "speaks": "speaks",
     "has_talked": "has just spoken",
@@ -43,6 +44,12 @@ class Involvement:
 
     def log_odds(self, id_: str, weights: PartnerWeights) -> float:
         return sum(self._terms(id_, weights).values())
+
+    def speaks_unwatched(self, id_: str) -> bool:
+        """To the robot, among people who do not look at each other, as at a counter."""
+        own, everyone = self.features[id_], self.features.values()
+        is_to_robot = bool(own["speaks"] and own["looks"])
+        return is_to_robot and all(each["was_watched"] < HARDLY for each in everyone)
 
     def reason(self, id_: str, weights: PartnerWeights) -> str:
         """The words for what counts most."""

@@ -71,7 +71,7 @@ class FocusRow(NamedTuple):
         return AWAY if self.averted else self.target or NOTHING
 
 
-class Look(NamedTuple):
+class LookRow(NamedTuple):
     """An unbroken stretch with the eyes on one target. A glance away ends it."""
 
     target: str
@@ -193,10 +193,10 @@ class Run:
         return self._split(lambda row: (row.target, row.cause))
 
     @cached_property
-    def looks(self) -> list[Look]:
+    def looks(self) -> list[LookRow]:
         """Every figure and table counts these, which fill the run without a gap."""
         parts = self._split(lambda row: row.looks_at)
-        return [Look(first.looks_at, first.t, length) for first, length in parts]
+        return [LookRow(first.looks_at, first.t, length) for first, length in parts]
 
     @property
     def gaze(self) -> dict[str, float]:

@@ -46,12 +46,12 @@ def listen_to_audio(
     def follow_info() -> None:
         if stream.is_described:
             timer.cancel()
-        for name in (usual | _info_topics(node, audio)) - followed:
-            followed.add(name)
-            node.poll(info, name, stream.describe, LIVE)
+        for name in (f"{topic}_info", f"{audio}_info", *_info_topics(node, audio)):
+            if (resolved := node.resolve_topic_name(name)) not in followed:
+                followed.add(resolved)
+                node.poll(info, name, stream.describe, LIVE)
 
     audio, followed = node.resolve_topic_name(topic), set[str]()
-    usual = {f"{audio}_info", node.resolve_topic_name(f"{topic}_info")}
     timer = node.create_timer(LOOK_AGAIN, follow_info)
     follow_info()
     if live:

@@ -20,6 +20,8 @@ READ_ONLY = "This view is read-only."
 
 
 class RobotLink(Protocol):
+    """How the view reaches the robot: over ROS, or within the process."""
+
     def send(self, value: Command) -> None: ...
 
     def set(self, node: str, changes: Mapping[str, object], answer: Answer) -> None: ...
