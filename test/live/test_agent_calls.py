@@ -284,6 +284,23 @@ def test_the_gate_holds_sound_back_and_gives_all_of_what_proves_to_be_for_the_ro
     assert agent.admit(b"gh") == [b"ef", b"gh"]
 
 
+def test_an_aside_does_not_open_the_gate_during_a_long_answer_and_a_glance_does_not_shut_it(robot):
+    agent, listening = VoiceAgent(robot), Person("sam", SAM, looking=True)
+    robot.room, began = [eva(), listening], robot.time()
+    agent.enter("speaking")
+    until(lambda: robot.time() > began + 6)
+    robot.room = [ASIDE, listening]
+    until(lambda: any(each.to_robot > 0.5 for each in robot.speakers()))
+    until(lambda: "looking at sam" in robot.describe())
+    assert agent.admit(b"ab") == [bytes(2)]
+    robot.room = [eva(speaking=True), listening]
+    until(lambda: "looking at sam" not in robot.describe())
+    assert agent.admit(b"cd")[-1] == b"cd"
+    robot.room = [ASIDE, listening]
+    until(lambda: "looking at sam" in robot.describe())
+    assert agent.admit(b"ef") == [b"ef"]
+
+
 def test_the_socket_takes_calls_and_gives_events_but_to_no_other_site(robot, hum):
     def ask(call, **arguments):
         socket.send(json.dumps({"id": call, "call": call, "arguments": arguments}))

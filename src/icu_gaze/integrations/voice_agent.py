@@ -71,8 +71,11 @@ class VoiceAgent:
         self.enter("listening")
 
     def _is_ours(self, speech: RobotEvent) -> bool:
-        least = SHUTS if (speech.person, speech.start) in self._admitted else OPENS
-        return (speech.to_robot or 0) >= least
+        if (speech.person, speech.start) in self._admitted:
+            return (speech.to_robot or 0) >= SHUTS
+        # During a long answer, `to_robot` is high even for someone who has turned to a friend.
+        turned = (each["id"] for each in self.robot.scene()["people"] if each["looking_at"])
+        return (speech.to_robot or 0) >= OPENS and speech.person not in turned
 
     def _would_be_ours(self) -> bool:
         """A voice whose lips are not seen. Without eyes, or with one visitor, it always is."""
