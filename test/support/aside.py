@@ -49,12 +49,11 @@ def recording(data):
         t = frame / FPS
         own = asker[min(73, max(0, frame - round(FPS * (ASKS if t < ASIDE else ASIDE))))]
         share = min(1, 2 * (t - ASIDE + 1))
+        # A face that never moves against its own background passes for a poster.
+        listener = turned(friend[73 - abs(frame % 24 - 12)], (abs(frame % 36 - 18) - 9) / 50)
         picture = np.full((400, 760, 3), 128, np.uint8)
-        for x, image in (
-            (10, turned(own, share) if share > 0 else own),
-            (390, friend[73 - abs(frame % 24 - 12)]),
-        ):
-            x += round(4 * np.sin(frame / 15 + x))  # or they would pass for posters
+        for x, image in (10, turned(own, share) if share > 0 else own), (390, listener):
+            x += round(4 * np.sin(frame / 15 + x))
             picture[56:344, x : x + 360] = image
         images.append(picture)
     return images, (sound * 32767).astype("<i2")
