@@ -20,7 +20,7 @@ from icu_gaze.sim.simulation import simulate
 from icu_gaze.sim.world import World, WorldParams
 from icu_gaze.web.view.command_gate import CommandGate
 from icu_gaze.web.view.page import Page
-from icu_gaze.web.view.snapshot import Settings, Snapshot
+from icu_gaze.web.view.snapshot import NodeParameters, Snapshot
 
 START, END, PERIOD = 18.5, 29.0, 0.1  # seconds of the scenario
 SIZE = 1120, 540
@@ -47,7 +47,7 @@ def moments(head, world):
         if isinstance(step, Decision):
             heard.hear_events(step.events, head)
             heard.hear_focus(step.focus)
-            heard.conversation = step.focus.conversation
+            heard.conversation, heard.addressing = step.focus.conversation, step.events.addressing
         else:
             heard.joints.update(step.measured)
             if step.t >= due - 1e-6:
@@ -60,7 +60,7 @@ def main():
     world = WatchedWorld(head, load_scenario("conversation"), WorldParams())
     for node in ("event_evaluator", "selective_attention", "expression"):
         params = default_params(node)
-        world.heard.settings[node] = Settings(declarations(params), values(params))
+        world.heard.settings[node] = NodeParameters(declarations(params), values(params))
     with served() as (server, address), chromium() as browser:
         view = Page(server, CommandGate(None, read_only=False), world.heard, {})
         page = open_view(browser, address, *SIZE, painted=True)

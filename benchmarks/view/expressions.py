@@ -17,7 +17,7 @@ from icu_gaze.web.drawing.shapes import shapes_of
 from icu_gaze.web.view.robot import RobotModel
 from icu_gaze.web.view.room import Room
 
-SIDE, COLUMNS = 220, 5  # pixels, and faces to a row
+SIDE, COLUMNS = 180, 7  # pixels, and faces to a row
 VIEWER = Vec3(1.2, 0, 1.45)
 
 
