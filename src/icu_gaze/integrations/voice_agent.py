@@ -74,8 +74,10 @@ class VoiceAgent:
         if (speech.person, speech.start) in self._admitted:
             return (speech.to_robot or 0) >= SHUTS
         # During a long answer, `to_robot` is high even for someone who has turned to a friend.
-        turned = (each["id"] for each in self.robot.scene()["people"] if each["looking_at"])
-        return (speech.to_robot or 0) >= OPENS and speech.person not in turned
+        return (speech.to_robot or 0) >= OPENS and not any(
+            each["id"] == speech.person and each["looking_at"]
+            for each in self.robot.scene()["people"]
+        )
 
     def _would_be_ours(self) -> bool:
         """A voice whose lips are not seen. Without eyes, or with one visitor, it always is."""
