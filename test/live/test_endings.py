@@ -84,7 +84,8 @@ def test_a_live_runs_recording_outlasts_its_end(video, tmp_path, ending):
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as run:
         assert any("person_1" in line for line in run.stdout)
-        until(lambda: ",person_1," in (tmp_path / "focus.csv").read_text())
+        tables = tmp_path / "focus.csv", tmp_path / "people.csv"  # the second has fewer rows
+        until(lambda: all(",person_1," in each.read_text() for each in tables))
         if ending == "full disk":
             room = max(each.stat().st_size for each in tmp_path.iterdir()) + 1000
             resource.prlimit(run.pid, resource.RLIMIT_FSIZE, (room, room))

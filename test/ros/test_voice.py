@@ -13,6 +13,7 @@ from std_msgs.msg import Bool, Float32, Float64MultiArray
 
 from benchmarks.voice.measures import SQUARE
 from icu_gaze.audio.sources import read_channels
+from icu_gaze.ros.runtime.audio import _info_topics
 
 
 def test_bursts_in_a_file_are_a_voice_unless_the_robot_is_speaking(graph, tmp_path):
@@ -74,6 +75,18 @@ def test_an_array_on_a_topic_gives_a_voice_and_its_direction(graph, data, silero
     stream.cancel()
     reports = graph.collect(DiagnosticArray, "/diagnostics")
     graph.wait_for(lambda: any("no audio on /mic/audio" in r.status[0].message for r in reports))
+
+
+@pytest.mark.parametrize("namespace", ["_NODE_NAMESPACE_UNKNOWN_", "_CREATED_BY_BARE_DDS_APP_"])
+def test_a_source_of_sound_that_has_no_name_is_passed_over(graph, monkeypatch, namespace):
+    """Any node has none for a moment, and a micro-ROS microphone may never get one."""
+    graph.node.create_publisher(AudioData, "/mic/audio", 1)
+    graph.node.create_publisher(AudioInfo, "/audio/audio_info", 1)
+    graph.wait_for(lambda: _info_topics(graph.node, "/mic/audio"), "its own topics")
+    (nameless,), (named,) = (graph.node.get_publishers_info_by_topic("/mic/audio") for _ in "ab")
+    nameless.node_namespace = namespace
+    monkeypatch.setattr(graph.node, "get_publishers_info_by_topic", lambda _: [nameless, named])
+    assert _info_topics(graph.node, "/mic/audio") == {"/audio/audio_info"}
 
 
 def test_the_robots_speech_becomes_a_level_that_ends_with_zero(graph):

@@ -64,7 +64,9 @@ def _info_topics(node: IcuNode[Any], audio: str) -> set[str]:
     """audio_capture's launch file remaps the sound's topic, but not its format's."""
     names = set[str]()
     for each in node.get_publishers_info_by_topic(audio):
-        with suppress(NodeNameNonExistentError):  # it is still being discovered, or has ended
+        if not each.node_namespace.startswith("/"):  # not discovered yet, or not a ROS node
+            continue
+        with suppress(NodeNameNonExistentError):  # it has just ended
             topics = node.get_publisher_names_and_types_by_node(each.node_name, each.node_namespace)
             own = {name for name, types in topics if "audio_common_msgs/msg/AudioInfo" in types}
             sounds = [name for name, types in topics if "audio_common_msgs/msg/AudioData" in types]
