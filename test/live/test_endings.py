@@ -19,7 +19,7 @@ from icu_gaze.recording.runs.reader import Run
 pytestmark = pytest.mark.slow
 
 SERVOS = """version: 1
-buses: {{neck: {{type: feetech_sts, port: {port}}}}}
+buses: {{neck: {{type: feetech_sts, port: {port}, timeout: 5}}}}
 joints:
   neck_pan: {{bus: neck, id: 1, centre: 2048, direction: 1, range: [1200, 2900], speed: 3.14}}
   neck_tilt: {{bus: neck, id: 2, centre: 2048, direction: 1, range: [1600, 2450], speed: 3.14,

@@ -153,8 +153,9 @@ class SerialEmulator:
             if not (ready or self._plugged):
                 return
             if self._live:
-                self.advance(time.monotonic() - before)
-                before = time.monotonic()
+                now = time.monotonic()
+                self.advance(now - before)
+                before = now
             if ready:
                 pending = self._consume(pending + os.read(self._master, 4096))
             else:  # a real port forgets the claim of a process that was killed; a pty does not
