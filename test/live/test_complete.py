@@ -149,8 +149,8 @@ def test_it_outlives_its_camera_and_its_bus_and_the_doctor_says_so(picture, tmp_
         camera.on = True
         bus = SerialEmulator(tmp_path / "tty", "feetech_sts", {1: 2048, 2: 2048}, live=True)
         until(lambda: doctor()[0] == 0)
-        robot.look((1, 1, 1.4), duration=0.5)
-        until(lambda: max(bus.servos[1].goals, default=0) > 2200)
+        while max(bus.servos[1].goals, default=0) <= 2200:  # a soft start can outlast one look
+            robot.look((1, 1, 1.4), duration=0.5)
     bus.unplug()
 
 
