@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from icu_head.msg import People
+from rclpy.duration import Duration
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from visualization_msgs.msg import Marker, MarkerArray
@@ -49,6 +50,8 @@ def drive(graph, topics=("image_raw", "camera_info", "depth/image_raw"), qos=1):
     )
 
     def publish():
+        if not colour.wait_for_all_acked(Duration()):
+            return  # the next image would end the resending of this one's lost pieces
         header = image_message(PORTRAIT[:1], graph.now(), "lens").header
         info.publish(info_message(driver.camera, header) if driver.camera else CameraInfo())
         colour.publish(raw(driver.pixels, driver.encoding, header))
@@ -138,10 +141,12 @@ def test_a_compressed_image_is_placed_with_the_pose_at_its_corrected_stamp(graph
     graph.wait_for(lambda: sum(map(agrees, people)) >= 10, "a face that moves with the camera")
 
 
-def test_the_realsense_preset_reads_eight_megapixels_with_its_depth(graph):
+def test_the_realsense_preset_reads_eight_megapixels_with_its_depth(graph, tmp_path):
     base = "/camera/camera"
     topics = ("color/image_raw", "color/camera_info", "aligned_depth_to_color/image_raw")
-    graph.icu("launch", "robot", "camera:=realsense")
+    params = tmp_path / "photograph.yaml"
+    params.write_text("/**/perception: {ros__parameters: {search.still_time: 0}}")
+    graph.icu("launch", "robot", "camera:=realsense", f"params:={params}")
     people = graph.collect(People, "people")
     driver = drive(graph, [f"{base}/{topic}" for topic in topics])
     driver.pixels = cv2.resize(PORTRAIT, (WIDTH * 10, HEIGHT * 10))
