@@ -4,7 +4,6 @@ import math
 import random
 from contextlib import suppress
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from support.buses_bench import DT, NECK, Bench, IdealBus, head_named, pan_tilt
@@ -14,8 +13,8 @@ from icu_gaze.core.focus import Focus
 from icu_gaze.core.geometry import Pose, Vec3
 from icu_gaze.expression.animator import Animator
 from icu_gaze.expression.params import ExpressionParams
-from icu_gaze.hardware import parking
-from icu_gaze.hardware.driver import LONGEST_STEP, ServoDriverNodeParams
+from icu_gaze.hardware.driver import LONGEST_STEP
+from icu_gaze.hardware.parking import park
 from icu_gaze.hardware.servo_file import Calibration, Servo, Wiring
 from icu_gaze.head.trajectory import Point, Trajectory
 
@@ -79,29 +78,27 @@ def test_a_head_that_has_not_reached_its_park_stays_powered():
     assert (servos[1].goal, servos[2].goal) == (None, 2048)
 
 
-def park_in_its_own_time(bench, monkeypatch):
-    monkeypatch.setattr(
-        parking, "time", SimpleNamespace(monotonic=lambda: bench.t, sleep=bench.step)
-    )
-    parking.park_and_close(bench.driver, ServoDriverNodeParams(park_time=0.1))
+def park_in_its_own_time(bench):
+    park(bench.driver, 0.1, 1 / DT, lambda: bench.t, bench.step)
+    bench.driver.close(release=True)
 
 
-def test_a_shaft_that_lags_reaches_its_park_before_it_is_let_go(monkeypatch, caplog):
+def test_a_shaft_that_lags_reaches_its_park_before_it_is_let_go(caplog):
     bench, servos = rig()
     bench.run(2)
     bench.reach(0.7, 0.0)
     bench.run(2)
     bench._advance = lambda dt: bench.driver.axes["neck_pan"].bus.advance(dt / 3)
-    park_in_its_own_time(bench, monkeypatch)
+    park_in_its_own_time(bench)
     assert (servos[1].position, servos[1].goal) == (pytest.approx(2048, abs=3), None)
     assert "not parked" not in caplog.text
 
 
-def test_a_servo_that_fails_on_its_way_to_the_park_is_named(monkeypatch, caplog):
+def test_a_servo_that_fails_on_its_way_to_the_park_is_named(caplog):
     bench, servos = rig()
     bench.reach(0.7, 0.0)
     servos[1].answers = False
-    park_in_its_own_time(bench, monkeypatch)
+    park_in_its_own_time(bench)
     assert "not parked: neck_pan (id 1 on tty) does not answer" in caplog.text
 
 

@@ -12,6 +12,7 @@ from icu_gaze.hardware.calibration.aim_fit import AcceptedLook, Aim, Angles, Vie
 from icu_gaze.hardware.calibration.fitted_head import AIMED_CAMERA
 from icu_gaze.hardware.calibration.questions import Terminal
 from icu_gaze.hardware.driver import Driver
+from icu_gaze.hardware.parking import park
 from icu_gaze.hardware.servo_file import Calibration
 from icu_gaze.head.kinematics import Hinge
 from icu_gaze.head.model import Head
@@ -85,9 +86,7 @@ class AimDialogue:
                 self._step()
             done = [self._visit(number, place) for number, place in enumerate(PLACES, 1)]
         finally:
-            deadline = self._t + driver.park(self._t, 1.0) + 1.0
-            while not driver.is_parked() and self._t < deadline:
-                self._step(check=False)
+            park(driver, 1.0, 1 / PACE, lambda: self._t, lambda: self._step(check=False))
             driver.close(release=True)
         if sum(done) < FEWEST_PLACES:
             raise InputError(f"it takes {FEWEST_PLACES} places, and only {sum(done)} were done")
