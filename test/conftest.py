@@ -1,3 +1,4 @@
+import gc
 import os
 import wave
 from importlib.util import find_spec
@@ -60,6 +61,12 @@ def pytest_collection_modifyitems(items):
         reads_video = item.path.parent.name == "perception" and "data" in item.fixturenames
         if reads_video or item.path.parent.name == "ros" or item.path.stem in long_runs:
             item.add_marker("slow")
+
+
+def pytest_runtest_setup():
+    """Walking all that earlier tests have left would stop a live test's threads for seconds."""
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_addoption(parser):

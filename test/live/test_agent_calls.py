@@ -7,12 +7,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
-from threading import Event, Thread
+from itertools import groupby
+from threading import Event, Lock, Thread
 
 import av
 import numpy as np
 import pytest
 from support import browser as web
+from support.waiting import until
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -25,12 +27,6 @@ pytestmark = pytest.mark.slow
 RATE = 16000
 TONE = (9000 * np.sin(np.arange(RATE // 10) / 10)).astype("<i2").tobytes()  # a tenth of a second
 EVA, SAM = Vec3(1.5, 0, 1.5), Vec3(1.5, 0.9, 1.5)
-
-
-def until(condition):
-    while not (met := condition()):
-        time.sleep(0.01)
-    return met
 
 
 def eva(**conduct):
@@ -105,7 +101,7 @@ def test_a_hush_says_how_much_was_heard_and_ends_the_stream(robot):
     assert 0 < spoken.seconds < time.monotonic() - began
 
 
-def test_late_chunks_are_heard_when_they_come_and_early_ones_wait_their_turn():
+def test_late_chunks_are_heard_when_they_come_and_early_ones_wait_their_turn(monkeypatch):
     class Loudspeaker:
         def play(self, samples, rate):
             played.append(len(samples))
@@ -114,21 +110,34 @@ def test_late_chunks_are_heard_when_they_come_and_early_ones_wait_their_turn():
         def stop(self):
             played.append(0)
 
+    class Clock:
+        """It runs only while the mouth waits, so that a busy machine skips no level."""
+
+        def monotonic(self):
+            return sum(waits)
+
+        def sleep(self, seconds):
+            with standing_still:
+                waits.append(seconds)
+
     async def chunks():
         yield TONE
-        await asyncio.to_thread(until, lambda: levels[-1:] == [0] and any(levels))
-        yield TONE * 2
-        yield bytes(2 * len(TONE))
-        yield TONE * 2
+        await asyncio.to_thread(until, lambda: not robot._mouth.left() and len(levels) > len(waits))
+        with standing_still:
+            yield TONE * 2
+            yield bytes(2 * len(TONE))
+            yield TONE * 2
 
-    played, levels = [], []
+    played, levels, waits, standing_still = [], [], [], Lock()
+    monkeypatch.setattr("icu_gaze.session.speech.time", Clock())
     with Runner([], speaker=Loudspeaker()) as robot:
         robot._mouth._tell = lambda level: levels.append(level.data)
-        began = time.monotonic()
         assert robot.say(chunks(), RATE).seconds == pytest.approx(0.7)
-        assert time.monotonic() - began > 0.7
+        assert sum(waits) > 0.7
+        until(lambda: levels[-1] == 0)
     assert played == [1600, 3200, 3200, 3200, 0]
-    assert np.sum(np.diff(np.array([0, *levels]) > 0.1)) in (4, 6)  # a stall may hide one gap
+    tones = [len(list(run)) for is_loud, run in groupby(levels, lambda x: x > 0.1) if is_loud]
+    assert tones == pytest.approx([7, 10, 12], abs=1)  # the last level bridges a wait for more
 
 
 @pytest.mark.parametrize(

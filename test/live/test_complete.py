@@ -16,6 +16,7 @@ from support import browser as web
 from support.bags import rows
 from support.buses import SerialEmulator
 from support.streams import mjpeg_camera
+from support.waiting import until
 
 from benchmarks.voice.measures import SQUARE
 from icu_gaze import InputError, Runner
@@ -42,12 +43,6 @@ def talker(data):
 @pytest.fixture
 def picture(data):
     return next(iter(Recording(data / "video" / "no.mkv")))
-
-
-def until(condition):
-    while not (met := condition()):
-        time.sleep(0.02)
-    return met
 
 
 def repeated(shot):

@@ -5,12 +5,12 @@ import resource
 import signal
 import subprocess
 import sys
-import time
 from threading import Thread
 
 import pytest
 from support.bags import rows
 from support.buses import SerialEmulator
+from support.waiting import until
 
 from icu_gaze import Runner
 from icu_gaze.cli.main import main
@@ -46,11 +46,6 @@ threads = [threading.Thread(target=load) for _ in range(3)]
 [each.join() for each in threads]
 os.write(2, b"end")
 """
-
-
-def until(condition):
-    while not condition():
-        time.sleep(0.02)
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 """The real PortAudio and ALSA, on devices that an ALSA configuration makes."""
 
 import ctypes.util
-import time
 
 import pytest
+from support.waiting import until
 
 from icu_gaze.audio import microphone
 from icu_gaze.audio.microphone import Microphone
@@ -20,12 +20,6 @@ def alsa(tmp_path, monkeypatch):
     monkeypatch.setattr(microphone, "RETRY", 0.05)
     config.write_text("")
     return config
-
-
-def until(condition):
-    while not (met := condition()):
-        time.sleep(0.01)
-    return met
 
 
 @pytest.mark.parametrize("name", ["default", "0", "USB"])

@@ -15,6 +15,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from head.robots import humanoid_profile
+from support.waiting import until
 
 from benchmarks.closed_loop import scenes
 from benchmarks.closed_loop.room import Room
@@ -47,11 +48,6 @@ def signer(data):
 def icu(*arguments):
     command = [sys.executable, "-c", WITHOUT_ROS_OR_POSIX, *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-
-
-def until(condition):
-    while not condition():
-        time.sleep(0.02)
 
 
 def test_it_runs_without_ros_and_writes_its_folder_at_ctrl_c(signer, tmp_path):
