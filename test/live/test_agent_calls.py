@@ -47,6 +47,7 @@ def robot():
             time.sleep(0.02)
 
     with Runner([], "bit_talking", record=True, port=0) as robot:
+        robot.tune("event_evaluator", {"input_timeout": 60})  # a busy machine is not a blind head
         robot.room = []
         Thread(target=show, daemon=True).start()
         until(lambda: not robot.scene()["blind"])
@@ -191,6 +192,7 @@ def test_a_name_outlasts_a_camera_that_stalls(robot):
     robot.room = [eva()]
     robot.wait_for_engagement()
     robot.name("eva", "Eva")
+    robot.tune("event_evaluator", {"input_timeout": 1})
     robot.room = None
     until(lambda: robot.scene()["blind"])
     robot.room = [eva()]
