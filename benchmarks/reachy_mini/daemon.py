@@ -5,21 +5,13 @@ import os
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
-PATIENCE = 60  # seconds
+from benchmarks.waiting import PATIENCE, until
+
 QUIET = "--no-media", "--dataset-update-interval", "0", "--fastapi-host", "127.0.0.1"
 MOCK, MUJOCO = ("--mockup-sim",), ("--sim", "--headless")
-
-
-def until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (met := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return met
 
 
 class Daemon:

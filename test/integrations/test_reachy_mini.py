@@ -18,8 +18,9 @@ from reachy_mini.media.camera_constants import ReachyMiniWirelessCamSpecs
 from reachy_mini.reachy_mini import SLEEP_ANTENNAS_JOINT_POSITIONS, SLEEP_HEAD_POSE
 
 from benchmarks.closed_loop import scenes
-from benchmarks.reachy_mini.daemon import MOCK, Daemon, until
+from benchmarks.reachy_mini.daemon import MOCK, Daemon
 from benchmarks.reachy_mini.senses import Senses, Talker
+from benchmarks.waiting import until
 from icu_gaze import InputError, Runner, load_head
 from icu_gaze.integrations.reachy_mini.poses import FullPose, SerialNeck
 from icu_gaze.integrations.voice_agent import VoiceAgent

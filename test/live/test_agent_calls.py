@@ -14,10 +14,10 @@ import av
 import numpy as np
 import pytest
 from support import browser as web
-from support.waiting import until
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from benchmarks.waiting import until
 from icu_gaze import InputError, People, Person, Quat, Ray, Runner, Vec3
 from icu_gaze.integrations.voice_agent import VoiceAgent
 from icu_gaze.session.loop import Tick

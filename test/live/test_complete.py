@@ -16,9 +16,9 @@ from support import browser as web
 from support.bags import rows
 from support.buses import SerialEmulator
 from support.streams import mjpeg_camera
-from support.waiting import until
 
 from benchmarks.voice.measures import SQUARE
+from benchmarks.waiting import until
 from icu_gaze import InputError, Runner
 from icu_gaze.cli.main import main
 from icu_gaze.config import param_files

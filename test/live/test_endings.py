@@ -10,8 +10,8 @@ from threading import Thread
 import pytest
 from support.bags import rows
 from support.buses import SerialEmulator
-from support.waiting import until
 
+from benchmarks.waiting import until
 from icu_gaze import Runner
 from icu_gaze.cli.main import main
 from icu_gaze.recording.runs.reader import Run

@@ -3,8 +3,8 @@
 import ctypes.util
 
 import pytest
-from support.waiting import until
 
+from benchmarks.waiting import until
 from icu_gaze.audio import microphone
 from icu_gaze.audio.microphone import Microphone
 

@@ -8,8 +8,8 @@ from threading import Thread
 import numpy as np
 import pytest
 from live.test_complete import repeated
-from support.waiting import until
 
+from benchmarks.waiting import until
 from icu_gaze import Camera, InputError, Runner, load_head
 from icu_gaze.session.loop import Tick
 

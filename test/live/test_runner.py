@@ -15,11 +15,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from head.robots import humanoid_profile
-from support.waiting import until
 
 from benchmarks.closed_loop import scenes
 from benchmarks.closed_loop.room import Room
 from benchmarks.closed_loop.webcam import Rig, Webcam
+from benchmarks.waiting import until
 from icu_gaze import InputError, Runner, load_head
 from icu_gaze.perception.egomotion.pose_history import PoseHistory
 from icu_gaze.perception.perceiver import Perceiver

@@ -2,7 +2,7 @@
 
 import time
 
-PATIENCE = 120  # seconds; pytest's timeout reaches only the main thread, and others block its exit
+PATIENCE = 60  # seconds; pytest's timeout reaches only the main thread, and others block its exit
 
 
 def until(condition):
